@@ -1,0 +1,1 @@
+"""Engines that enumerate the solutions of a formula within a cube."""

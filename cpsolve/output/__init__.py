@@ -1,0 +1,1 @@
+"""Writing fills, one file per format."""

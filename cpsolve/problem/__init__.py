@@ -1,0 +1,1 @@
+"""Stating a problem (grid, lexicon and rules) and lowering it to a formula."""

@@ -1,0 +1,1 @@
+"""Running a search: cubes, workers, limits and checkpoints."""

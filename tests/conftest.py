@@ -1,0 +1,23 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def data():
+    """The folder of third-party word lists, samples and grids, which the project cannot ship."""
+    folder = os.environ.get("CPSOLVE_DATA")
+    if not folder:
+        pytest.skip("CPSOLVE_DATA does not name a folder of third-party word lists")
+    return Path(folder).resolve()
