@@ -2,9 +2,10 @@
 
 import os
 from collections.abc import Iterable
-from pathlib import Path
 
 from cpsolve.errors import InputError
+from cpsolve.words.decoding import read_text
+from cpsolve.words.english import english
 from cpsolve.words.lexicon import Lexicon
 from cpsolve.words.spelling import Spelling
 
@@ -12,7 +13,12 @@ WordSource = str | os.PathLike[str] | Iterable[str]
 
 
 def load_words(*sources: WordSource) -> Lexicon:
-    """Read word lists: paths of files with one word a line, or iterables of words."""
+    """Read word lists: paths of files with one word a line, or iterables of words.
+
+    With no source, the built-in English list.
+    """
+    if not sources:
+        return english()
     spelling = Spelling()
     entries = (spelling.normalize(e.strip()) for source in sources for e in _entries(source))
     by_length: dict[int, list[str]] = {}
@@ -26,7 +32,4 @@ def load_words(*sources: WordSource) -> Lexicon:
 def _entries(source: WordSource) -> Iterable[str]:
     if not isinstance(source, str | os.PathLike):
         return source
-    try:
-        return Path(source).read_text(encoding="utf-8-sig").splitlines()
-    except (OSError, UnicodeError) as error:
-        raise InputError(f"cannot read {source}: {error}") from error
+    return read_text(source).splitlines()
