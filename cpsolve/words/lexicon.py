@@ -1,21 +1,32 @@
 """Ranked words over an alphabet."""
 
+import itertools
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from cpsolve.errors import InputError
+from cpsolve.errors import InputError, notify
+from cpsolve.words.entries import ListReport
 from cpsolve.words.spelling import Spelling
+
+_SAMPLE = 500
+_FEWEST_TO_JUDGE = 4
 
 
 class Lexicon:
-    """Normalised words, ranked within each length. Make one with `load_words`."""
+    """Normalised words, ranked within each length. Make one with `load_words`.
+
+    `spelling` turns text into its words and letters, and `reports` tells how each list was read.
+    """
 
     def __init__(
         self,
         by_length: Mapping[int, Sequence[str]],
         spelling: Spelling,
-        scores: Mapping[str, float] | None = None,
+        scores: Mapping[str, float | None] | None = None,
+        *,
+        reports: Iterable[ListReport] = (),
     ) -> None:
         self.spelling = spelling
+        self.reports = tuple(reports)
         self._by_length = {length: words for length, words in sorted(by_length.items()) if words}
         self._scores = scores or {}
         self._ranks: dict[int, dict[str, int]] = {}
@@ -24,6 +35,17 @@ class Lexicon:
     def lengths(self) -> tuple[int, ...]:
         """The lengths, in letters, of which there are words."""
         return tuple(self._by_length)
+
+    @property
+    def alphabet(self) -> tuple[str, ...]:
+        """The letters that the words use, by code point."""
+        letters = itertools.chain.from_iterable(map(self.spelling.letters, self))
+        return tuple(sorted(set(letters)))
+
+    @property
+    def has_scores(self) -> bool:
+        """Whether the lists gave scores or counts."""
+        return bool(self._scores)
 
     def of_length(self, length: int) -> Sequence[str]:
         """The words of one length, in rank order."""
@@ -45,17 +67,31 @@ class Lexicon:
         """The first `count` words of each length."""
         if count < 1:
             raise InputError(f"top must be at least 1, not {count}")
+        self.warn_if_alphabetical()
         return self._keeping({n: words[:count] for n, words in self._by_length.items()})
 
     def without(self, words: Iterable[str]) -> "Lexicon":
         """This lexicon less some words. Later words move up in rank."""
-        gone = {self.spelling.normalize(word) for word in words}
+        gone = set(map(self.spelling.normalize_entry, [words] if isinstance(words, str) else words))
         return self._keeping(
             {n: [w for w in kept if w not in gone] for n, kept in self._by_length.items()}
         )
 
+    def warn_if_alphabetical(self) -> None:
+        """Give a notice if the ranks are merely alphabetical, so say nothing of commonness."""
+        leaders = [words[:_SAMPLE] for words in self._by_length.values()]
+        if len({self._scores.get(word) for words in leaders for word in words}) > 1:
+            return
+        # Allow for collation: a sorted file may put capitals first, or é beside e.
+        rises = [a < b for words in leaders for a, b in itertools.pairwise(words)]
+        if len(rises) >= _FEWEST_TO_JUDGE and sum(rises) >= 0.85 * len(rises):
+            notify(
+                "the word list is in alphabetical order, so its top words are not its commonest: "
+                "use a list that has scores or is sorted by frequency"
+            )
+
     def _keeping(self, by_length: Mapping[int, Sequence[str]]) -> "Lexicon":
-        return Lexicon(by_length, self.spelling, self._scores)
+        return Lexicon(by_length, self.spelling, self._scores, reports=self.reports)
 
     def __contains__(self, word: object) -> bool:
         return isinstance(word, str) and self.rank(word) is not None

@@ -1,35 +1,214 @@
 """Joining word lists into a lexicon."""
 
+import itertools
+import math
 import os
-from collections.abc import Iterable
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from typing import get_args
 
-from cpsolve.errors import InputError
-from cpsolve.words.decoding import read_text
+from cpsolve.errors import InputError, notify
 from cpsolve.words.english import english
+from cpsolve.words.entries import (
+    EXPECTED,
+    HEADING,
+    Column,
+    DecimalMark,
+    Entries,
+    Layout,
+    ListReport,
+    Reading,
+)
+from cpsolve.words.in_memory import read_collection
 from cpsolve.words.lexicon import Lexicon
-from cpsolve.words.spelling import Spelling
+from cpsolve.words.sifting import Sieve, describe_losses
+from cpsolve.words.spelling import Spelling, make_spelling
+from cpsolve.words.unpacking import FilePath, display_name, is_standard_input
 
-WordSource = str | os.PathLike[str] | Iterable[str]
+WordSource = FilePath | Iterable[str] | Mapping[str, float | None] | Lexicon
 
 
-def load_words(*sources: WordSource) -> Lexicon:
-    """Read word lists: paths of files with one word a line, or iterables of words.
+def load_words(
+    *sources: WordSource,
+    min_score: float | None = None,
+    exclude: FilePath | Iterable[FilePath] = (),
+    drop_names: bool = False,
+    squeeze: bool = False,
+    fold_accents: bool = False,
+    keep_letters: str = "",
+    expand: Mapping[str, str] | None = None,
+    digraphs: str | Iterable[str] = (),
+    turkish: bool = False,
+    spelling: Spelling | None = None,
+    encoding: str | None = None,
+    layout: Layout | None = None,
+    header: bool | None = None,
+    word_column: Column | None = None,
+    score_column: Column | None = None,
+    rank_column: Column | None = None,
+    decimal: DecimalMark | None = None,
+) -> Lexicon:
+    """Read word lists and join them, in the order given, into one lexicon.
 
-    With no source, the built-in English list.
+    A source is a path, `-` for standard input, an iterable of words, a mapping from words to
+    scores, or a lexicon. With none, the built-in English list is used.
+
+    Args:
+        min_score: Drop words scored below this. Unscored words stay.
+        exclude: Words to drop: a path, or an iterable of words and `Path` objects.
+        drop_names: Drop capitalised entries.
+        squeeze: Take spaces and punctuation out of entries, instead of skipping those entries.
+        fold_accents: Read á as a, except for the letters in `keep_letters`.
+        expand: Letters to respell, such as `{"ü": "ue"}`.
+        digraphs: Runs of letters that take one cell, such as `["ch", "ll"]`.
+        turkish: Pair I with ı and İ with i.
+        spelling: Another lexicon's `spelling`, in place of the options from `squeeze` on.
+        encoding: The encoding of files that are not Unicode.
+        layout: How files are laid out, if they are not to be judged by their contents.
+        header: Whether the first line of each file is a header.
+        word_column: The column of words, by its name or its number from 1.
+        score_column: The column of scores, highest best, or "none" to keep the file's order.
+        rank_column: The column of ranks, lowest best.
+        decimal: The decimal mark, where a number such as 1,234 leaves it in doubt.
+
+    Raises:
+        InputError: A list is unreadable or ambiguous, or no word is left.
     """
+    reading = Reading(encoding, layout, header, word_column, score_column, rank_column, decimal)
+    exclusions = _exclusion_sources(exclude)
+    _check_options(reading, min_score, [*sources, *exclusions])
+    asked = make_spelling(
+        squeeze=squeeze,
+        fold_accents=fold_accents,
+        keep_letters=keep_letters,
+        expand=expand,
+        digraphs=digraphs,
+        turkish=turkish,
+    )
+    spelling = _settle_spelling(asked, spelling, sources)
     if not sources:
-        return english()
-    spelling = Spelling()
-    entries = (spelling.normalize(e.strip()) for source in sources for e in _entries(source))
-    by_length: dict[int, list[str]] = {}
-    for word in dict.fromkeys(filter(spelling.is_word, entries)):
-        by_length.setdefault(len(spelling.letters(word)), []).append(word)
-    if not by_length:
-        raise InputError("the word list has no words")
-    return Lexicon(by_length, spelling)
+        if spelling == Spelling() and min_score is None and not exclusions:
+            return english()
+        sources = (english(),)
+
+    try:
+        excluded = _excluded_words(exclusions, reading, spelling)
+        joined: dict[str, float | None] = {}
+        reports = []
+        has_scores = False
+        for source in sources:
+            entries, report = _read(source, reading, spelling)
+            sieve = Sieve(entries, spelling, report)
+            if drop_names:
+                sieve.drop_names()
+            if excluded:
+                sieve.exclude(excluded)
+            if min_score is not None:
+                sieve.apply_floor(min_score)
+            ranked = sieve.ranked()
+            joined = joined | ranked | joined if joined else ranked  # the first place and score win
+            has_scores = has_scores or bool(entries.scores)
+            reports.append(report)
+            del entries, sieve
+        by_length = _by_length(joined, spelling)
+    except MemoryError:
+        raise InputError("the word lists do not fit in this machine's memory") from None
+
+    _account_for(reports)
+    if min_score is not None and not has_scores:
+        notify("--min-score has no effect: the words have no scores")
+    return Lexicon(by_length, spelling, joined if has_scores else None, reports=reports)
 
 
-def _entries(source: WordSource) -> Iterable[str]:
-    if not isinstance(source, str | os.PathLike):
-        return source
-    return read_text(source).splitlines()
+def _check_options(reading: Reading, min_score: float | None, sources: list[WordSource]) -> None:
+    for option, value, choices in (
+        ("--layout", reading.layout, get_args(Layout)),
+        ("--decimal", reading.decimal, get_args(DecimalMark)),
+    ):
+        if value is not None and value not in choices:
+            raise InputError(f"{option} is one of {', '.join(choices)}, not {value!r}")
+    if reading.score_column is not None and reading.rank_column is not None:
+        raise InputError("--score-column and --rank-column cannot both order the words")
+    if min_score is not None and math.isnan(min_score):
+        raise InputError("--min-score must be a number")
+    if sum(isinstance(s, str | os.PathLike) and is_standard_input(s) for s in sources) > 1:
+        raise InputError("standard input can be read only once")
+
+
+def _settle_spelling(
+    asked: Spelling, adopted: Spelling | None, sources: Iterable[WordSource]
+) -> Spelling:
+    if asked == Spelling():
+        inherited = (source.spelling for source in sources if isinstance(source, Lexicon))
+        return adopted or next(inherited, asked)
+    if adopted not in (None, asked):
+        raise InputError("give either a spelling or spelling options, not both")
+    return asked
+
+
+def _read(source: WordSource, reading: Reading, spelling: Spelling) -> tuple[Entries, ListReport]:
+    if isinstance(source, str | os.PathLike):
+        from cpsolve.words.reading import read_file  # the built-in list starts faster without it
+
+        report = ListReport(display_name(source))
+        return read_file(source, reading, spelling.squeeze, report), report
+    return read_collection(source)
+
+
+def _exclusion_sources(exclude: FilePath | Iterable[FilePath]) -> list[WordSource]:
+    if isinstance(exclude, str | os.PathLike):
+        return [exclude]
+    items = list(exclude)
+    sources: list[WordSource] = [item for item in items if isinstance(item, os.PathLike)]
+    words = [item for item in items if not isinstance(item, os.PathLike)]
+    return [*sources, words] if words else sources
+
+
+def _excluded_words(sources: list[WordSource], reading: Reading, spelling: Spelling) -> set[str]:
+    # Numbers do not matter here, and the layout options describe the lists, not the exclusions.
+    reading = Reading(reading.encoding, score_column="none")
+    words: set[str] = set()
+    for source in sources:
+        try:
+            entries, report = _read(source, reading, spelling)
+        except InputError as error:
+            cause, _, advice = str(error).rpartition(": ")
+            if re.search("--(layout|header|word-column)", advice):
+                raise InputError(f"{cause}: --exclude needs one word a line") from None
+            raise
+        words.update(Sieve(entries, spelling, report).ranked())
+        if losses := describe_losses(report):
+            notify(f"{report.name}: {losses}")
+    return words
+
+
+def _by_length(words: Mapping[str, object], spelling: Spelling) -> dict[int, list[str]]:
+    by_length = defaultdict(list)
+    doubtful = words if spelling.digraphs else itertools.filterfalse(str.isascii, words)
+    if spelling.has_only_single_letters("".join(doubtful)):
+        for word in words:
+            by_length[len(word)].append(word)
+    else:
+        for word in words:
+            by_length[len(spelling.letters(word))].append(word)
+    return by_length
+
+
+def _account_for(reports: list[ListReport]) -> None:
+    """Say what was skipped. A list with no words is an error unless another makes up for it."""
+    if not any(report.words for report in reports):
+        raise InputError("; ".join(map(_why_empty, reports)))
+    for report in reports:
+        if not report.words:
+            notify(_why_empty(report))
+        elif losses := describe_losses(report):
+            notify(f"{report.name}: {losses}")
+
+
+def _why_empty(report: ListReport) -> str:
+    asked = [why for why in EXPECTED if why in report.skipped]
+    causes = [f"{report.skipped[why].count:,} dropped as {why}" for why in asked if why != HEADING]
+    causes = list(filter(None, [*causes, describe_losses(report)]))
+    nothing = "it has only a heading" if asked else "it is empty"
+    return f"{report.name} has no words: {', '.join(causes) or nothing}"

@@ -29,9 +29,13 @@ class Unpacked(NamedTuple):
     packing: tuple[str, ...]  # outermost first
 
 
+def is_standard_input(path: FilePath) -> bool:
+    return os.fspath(path) == "-"
+
+
 def display_name(path: FilePath) -> str:
     """What messages call a file."""
-    return "standard input" if path == "-" else os.fspath(path)
+    return "standard input" if is_standard_input(path) else os.fspath(path)
 
 
 def read_bytes(path: FilePath) -> Unpacked:
@@ -49,7 +53,7 @@ def read_bytes(path: FilePath) -> Unpacked:
 
 def _read_file(path: FilePath, name: str) -> bytes:
     try:
-        if path == "-":
+        if is_standard_input(path):
             if sys.stdin is None:
                 raise InputError("cannot read standard input: it is closed")
             return _read_limited(sys.stdin.buffer, name)

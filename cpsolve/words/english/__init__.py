@@ -3,6 +3,7 @@
 import os
 import zlib
 
+from cpsolve.words.entries import ListReport
 from cpsolve.words.lexicon import Lexicon
 from cpsolve.words.spelling import Spelling
 
@@ -13,5 +14,7 @@ def english() -> Lexicon:
     """About 111,000 words in the letters a to z, commonest first."""
     with open(os.path.join(os.path.dirname(__file__), "words.txt.gz"), "rb") as file:
         text = zlib.decompress(file.read(), _GZIP_CONTAINER).decode("ascii")
-    groups = map(str.split, text.split("\n\n"))
-    return Lexicon({len(words[0]): words for words in groups}, Spelling())
+    by_length = {len(words[0]): words for words in map(str.split, text.split("\n\n"))}
+    count = sum(map(len, by_length.values()))
+    report = ListReport("the built-in English list", "ranked by frequency", words=count)
+    return Lexicon(by_length, Spelling(), reports=[report])

@@ -1,0 +1,76 @@
+"""What passes between the readers of the various forms and the code that ranks their words."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+Layout = Literal["lines", "table", "definitions", "flowing", "hunspell", "json"]
+DecimalMark = Literal["point", "comma"]
+Column = int | str
+Row = tuple[int, list[str]]  # a line number, and the cells on that line
+
+EXAMPLES = 3  # kept for each reason for skipping
+
+
+class Reading(NamedTuple):
+    """The user's answers to what a file may leave ambiguous. None leaves it to the evidence."""
+
+    encoding: str | None = None
+    layout: Layout | None = None
+    header: bool | None = None
+    word_column: Column | None = None
+    score_column: Column | None = None
+    rank_column: Column | None = None
+    decimal: DecimalMark | None = None
+
+
+@dataclass
+class Skipped:
+    """The entries that were skipped for one reason, with the line and text of the first few."""
+
+    count: int = 0
+    examples: list[tuple[int, str]] = field(default_factory=list)
+
+
+@dataclass
+class ListReport:
+    """How one list was read, and what was left out of it, by reason."""
+
+    name: str
+    format: str = ""
+    encoding: str | None = None
+    packing: tuple[str, ...] = ()
+    position: str = "line"  # what the numbers in the examples count
+    words: int = 0
+    skipped: dict[str, Skipped] = field(default_factory=dict)
+
+    def skip(self, reason: str, line: int, text: str) -> None:
+        skipped = self.skipped.get(reason) or self.skipped.setdefault(reason, Skipped())
+        skipped.count += 1
+        if skipped.count <= EXAMPLES:
+            skipped.examples.append((line, shortened(text)))
+
+
+class Entries(NamedTuple):
+    """A list's entries as written, with parallel line numbers, and scores or ranks if any."""
+
+    texts: list[str]
+    lines: Sequence[int]
+    scores: Sequence[float | None] | None = None
+    ranks: Sequence[float | None] | None = None
+    is_ranked: bool = False  # already, so that the scores must not reorder them
+
+
+# Reasons for skipping that the notice of skipped entries leaves out, since no word is lost by them
+# or the user asked for them.
+HEADING = "title or header"
+REPEAT = "repeat of a word"
+EXCLUDED = "excluded"
+LOW_SCORE = "below the minimum score"
+NAME = "capitalised name"
+EXPECTED = (HEADING, REPEAT, EXCLUDED, LOW_SCORE, NAME)
+
+
+def shortened(text: str) -> str:
+    """Text cut to a length that suits a message."""
+    return text if len(text) <= 40 else text[:39] + "…"

@@ -1,0 +1,147 @@
+"""From one list's entries to its words: normalised, sifted, and in rank order.
+
+Lists run to millions of entries, so the work is done on whole lists, and in C, where it can be.
+"""
+
+import math
+from collections.abc import Collection, Iterable, Iterator, Sequence
+
+from cpsolve.errors import notify
+from cpsolve.words.entries import (
+    EXAMPLES,
+    EXCLUDED,
+    EXPECTED,
+    LOW_SCORE,
+    NAME,
+    REPEAT,
+    Entries,
+    ListReport,
+)
+from cpsolve.words.spelling import Spelling
+
+_SQUEEZABLE = "has spaces or punctuation"
+
+
+class Sieve:
+    """The entries of one list as words, best first. Those left out are blanked, and reported."""
+
+    def __init__(self, entries: Entries, spelling: Spelling, report: ListReport) -> None:
+        self._entries = entries
+        self._report = report
+        self._order: Sequence[int] = range(len(entries.texts))
+        self._texts, self._scores = entries.texts, entries.scores
+        # Sorting comes first so that the words are made, and lie in memory, in the order of use.
+        if (numbers := entries.ranks or entries.scores) and not entries.is_ranked:
+            self._order = _order(numbers, highest_first=not entries.ranks)
+            self._texts = list(map(entries.texts.__getitem__, self._order))
+            if entries.scores:
+                self._scores = list(map(entries.scores.__getitem__, self._order))
+
+        written = "\n".join(self._texts)
+        if not spelling.turkish and _needs_turkish_casing(written):
+            notify(f"{report.name} looks Turkish, but I was read as i: for ı, use --turkish")
+        normalised = spelling.normalize_entry(written)
+        is_as_written = normalised == written and self._texts is entries.texts
+        self._words = self._texts.copy() if is_as_written else normalised.split("\n")
+
+        squeezing = Spelling(squeeze=True)
+        for place in self._in_file_order(_places(map(str.isalpha, self._words), where=False)):
+            word = self._words[place]
+            if self._texts[place] and not spelling.is_word(word):
+                self._skip(place, _fault(word, squeezing))
+
+    def drop_names(self) -> None:
+        """Drop entries with capitals, except that in a list in capitals those mean nothing."""
+        texts = self._texts
+        in_capitals = 2 * sum(map(str.isupper, texts)) > sum(map(bool, texts))
+        if in_capitals:
+            notify(f"{self._report.name} is in capitals, so --drop-names cannot tell its names")
+        self._skip_all((t != t.lower() and not (in_capitals and t.isupper()) for t in texts), NAME)
+
+    def exclude(self, words: Collection[str]) -> None:
+        self._skip_all(map(words.__contains__, self._words), EXCLUDED)
+
+    def apply_floor(self, min_score: float) -> None:
+        scores = self._scores or ()
+        self._skip_all((score is not None and score < min_score for score in scores), LOW_SCORE)
+
+    def ranked(self) -> dict[str, float | None]:
+        """The distinct words, best first, each with the score of its best entry."""
+        words, scores = self._words, self._scores
+        ranked = dict(zip(words, scores, strict=True)) if scores else dict.fromkeys(words)
+        ranked.pop("", None)
+        self._report.words = len(ranked)
+        if len(ranked) < len(words) and (repeats := sum(map(bool, words)) - len(ranked)):
+            self._note_repeats(repeats)
+            if scores:
+                ranked.update(zip(reversed(words), reversed(scores), strict=True))
+                ranked.pop("", None)
+        return ranked
+
+    def _note_repeats(self, count: int) -> None:
+        seen = set()
+        examples = 0
+        for place, word in enumerate(self._words):
+            if word and word in seen:
+                self._skip(place, REPEAT)
+                if (examples := examples + 1) == min(count, EXAMPLES):
+                    break
+            seen.add(word)
+        self._report.skipped[REPEAT].count = count
+
+    def _skip_all(self, flags: Iterable[bool], reason: str) -> None:
+        for place in self._in_file_order(_places(flags, where=True)):
+            if self._words[place]:
+                self._skip(place, reason)
+
+    def _skip(self, place: int, reason: str) -> None:
+        self._report.skip(reason, self._entries.lines[self._order[place]], self._texts[place])
+        self._words[place] = ""
+
+    def _in_file_order(self, places: Iterable[int]) -> list[int]:
+        return sorted(places, key=self._order.__getitem__)
+
+
+def _places(flags: Iterable[bool], where: bool) -> Iterator[int]:
+    packed = bytes(flags)
+    place = -1
+    while (place := packed.find(where, place + 1)) >= 0:
+        yield place
+
+
+def describe_losses(report: ListReport) -> str:
+    """The entries that were skipped unasked, in a few words; nothing if there were none."""
+    lost = {why: skipped for why, skipped in report.skipped.items() if why not in EXPECTED}
+    if not lost:
+        return ""
+    count = sum(skipped.count for skipped in lost.values())
+    line, text, why = min((*skipped.examples[0], why) for why, skipped in lost.items())
+    example = f"{report.position} {line:,}, {text!r}: {why}"
+    hint = "; --squeeze keeps those with spaces or punctuation" if _SQUEEZABLE in lost else ""
+    if count == 1:
+        return f"skipped 1 entry ({example}){hint}"
+    return f"skipped {count:,} entries (first at {example}){hint}"
+
+
+def _needs_turkish_casing(text: str) -> bool:
+    """Whether there is a capital I, among more Turkish letters than a few place names explain."""
+    turkish = text.count("İ") + text.count("ı")
+    return turkish > 0 and 0 < text.count("I") <= 10 * turkish
+
+
+def _fault(word: str, squeezing: Spelling) -> str:
+    if any(map(str.isdigit, word)):
+        return "has digits"
+    if not any(map(str.isalpha, word)):
+        return "has no letters"
+    bare = word.replace("'", "").replace(" ", "").replace(".", "").replace("-", "")
+    if bare.isalpha() or squeezing.is_word(squeezing.normalize_entry(bare)):
+        return _SQUEEZABLE
+    return "has symbols"
+
+
+def _order(numbers: Sequence[float | None], highest_first: bool) -> list[int]:
+    """Places, best first. Ties keep their order, and entries with no number come last."""
+    worst = -math.inf if highest_first else math.inf
+    keys = [worst if number is None or number is math.nan else number for number in numbers]
+    return sorted(range(len(keys)), key=keys.__getitem__, reverse=highest_first)
