@@ -66,7 +66,7 @@ class Table:
         report.format += f", {kind}s in {chosen.label}"
         for place in _unreadable(chosen.values):
             report.skip(f"{kind} is not a number", lines[place], texts[place])
-            texts[place] = ""
+            texts[place], chosen.values[place] = "", None
         if kind == "rank":
             return Entries(texts, lines, ranks=chosen.values)
         if (last := _total_row(texts, chosen)) is not None:

@@ -70,9 +70,13 @@ def decode_file(
     for line_end in _LINE_ENDS:
         if line_end[0] in text:
             text = text.replace(line_end, "\n")
-    if text.count("\n") > limits.MAX_LINES:
-        raise InputError(f"{name} has more lines than the limit of {limits.MAX_LINES:,}")
+    _check_line_count(text.count("\n"), name)
     return Decoded(text, encoding, packing)
+
+
+def _check_line_count(count: int, name: str) -> None:
+    if count > limits.MAX_LINES:
+        raise InputError(f"{name} has more lines than the limit of {limits.MAX_LINES:,}")
 
 
 def _check_encoding(encoding: str) -> None:
@@ -119,6 +123,7 @@ def _unmarked_wide_encoding(sample: bytes, name: str) -> str:
 def _legacy_encoding(data: bytes, first_bad: int, name: str, remedy: str) -> str:
     from cpsolve.words.legacy_encodings import likely_encodings
 
+    _check_line_count(max(data.count(b"\n"), data.count(b"\r")), name)
     start = max(data.rfind(b"\n", 0, first_bad), data.rfind(b"\r", 0, first_bad), first_bad - 30)
     example = data[max(start, 0) : first_bad + 30].strip().splitlines()[0]
     number = data.count(b"\n", 0, first_bad) + 1

@@ -28,22 +28,33 @@ def read_json(text: str, reading: Reading, report: ListReport) -> Entries:
     if isinstance(value, dict) and all(isinstance(item, dict) for item in value.values()):
         value = [{"word": word} | fields for word, fields in value.items()]
     if isinstance(value, dict):
-        rows = ([word, _cell(item)] for word, item in value.items())
-        if reading.word_column is None and not all(map(str.isdecimal, value)):
-            reading = reading._replace(word_column=1)
-    elif all(isinstance(item, dict) for item in value):
+        return _read_object(value, reading, report)
+    if all(isinstance(item, dict) for item in value):
         names = list(dict.fromkeys(key for item in value for key in item))[: limits.MAX_COLUMNS + 1]
-        rows = ([_cell(item.get(key)) for key in names] for item in value)
+        if len(value) * len(names) > 3 * limits.MAX_LINES:
+            raise _too_many_values(report.name)
+        rows = [[_cell(item.get(key)) for key in names] for item in value]
     else:
-        rows = (list(map(_cell, item if isinstance(item, list) else [item])) for item in value)
-    if len(value) * len(names) > 3 * limits.MAX_LINES:
-        raise _too_many_values(report.name)
-    cells = list(rows)
-    if not any(cells):
+        rows = [list(map(_cell, item if isinstance(item, list) else [item])) for item in value]
+    if not any(rows):
         return Entries([], [])
-    table = Table(names, sample_of(cells), report.name)
-    extract = functools.partial(columns_of, enumerate(cells, 1))
-    return table.read(extract, reading, report, scored_form=isinstance(value, dict))
+    table = Table(names, sample_of(rows), report.name)
+    return table.read(functools.partial(columns_of, enumerate(rows, 1)), reading, report)
+
+
+def _read_object(pairs: dict[str, Any], reading: Reading, report: ListReport) -> Entries:
+    """Its keys are the words, unless they are all numbers."""
+    if reading.word_column is None and not all(map(str.isdecimal, pairs)):
+        reading = reading._replace(word_column=1)
+    both = [list(map(_cell, pairs)), list(map(_cell, pairs.values()))]
+    sample = [list(pair) for pair in zip(*map(sample_of, both), strict=True)]
+    places = range(1, len(pairs) + 1)
+    return Table([], sample, report.name).read(
+        lambda columns: (places, [both[column] for column in columns]),
+        reading,
+        report,
+        scored_form=True,
+    )
 
 
 def _parsed(text: str, name: str) -> Any:
@@ -108,7 +119,7 @@ def _unwrapped(value: Any, reading: Reading, name: str) -> tuple[Any, Reading]:
 
 
 def _cell(value: Any) -> str:
-    return " ".join(value.split()) if isinstance(value, str) else ""
+    return value.strip().replace("\n", " ") if isinstance(value, str) else ""
 
 
 def _too_many_values(name: str) -> InputError:

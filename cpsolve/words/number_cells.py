@@ -32,14 +32,25 @@ def parse_numbers(
     """A column of numbers, with None for a missing one and NaN for anything else."""
     with contextlib.suppress(ValueError):
         return list(map(int, cells))
-    tidy = {cell: _tidied(cell) for cell in dict.fromkeys(cells)}
     mark = {"point": ".", "comma": ",", None: ""}[decimal]
+    with contextlib.suppress(ValueError):
+        return _plain_decimals(cells, mark)
+    tidy = {cell: _tidied(cell) for cell in dict.fromkeys(cells)}
     mark = mark or _decimal_mark(cells, tidy, are_counts, name)
     values = {
         cell: _value(text, mark) if text else None if is_missing(cell.strip()) else math.nan
         for cell, text in tidy.items()
     }
     return list(map(values.__getitem__, cells))
+
+
+def _plain_decimals(cells: list[str], mark: str) -> list[float | None]:
+    """The quick way, for a column that `float` can read once its decimal mark is known."""
+    mark = mark or next(filter(None, (_evident_mark(_tidied(cell)) for cell in cells[:100])), "")
+    joined = ";".join(cells).lower()
+    if not mark or _other(mark) in joined or "n" in joined:  # as in "nan" and "inf"
+        raise ValueError("not plain decimals")
+    return list(map(float, cells if mark == "." else (cell.replace(",", ".") for cell in cells)))
 
 
 def _tidied(cell: str) -> str:

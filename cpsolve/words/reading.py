@@ -122,8 +122,8 @@ def _read_definitions(lines: list[str], reading: Reading, report: ListReport) ->
     words = [line.split(None, 1)[0].rstrip(":") if line else "" for line in lines]
     capitals = [word.isupper() for word in sample_of(words) if word]
     # A title must be judged whole. It is a first line that is set apart, or not in capitals.
-    first = next((place for place, line in enumerate(lines) if line), None)
-    if first is not None and reading.header is not False:
+    first = next((place for place, word in enumerate(words) if word), None)
+    if first is not None and capitals and reading.header is not False:
         set_apart = lines[first + 1 : first + 2] == [""] and all(lines[first + 2 : first + 4])
         unlike = not capitals[0] and len(capitals) > 1 and all(capitals[1:])
         if unlike or (set_apart and not capitals[0] and not words[first].islower()):

@@ -48,9 +48,19 @@ def regular_cells(lines: list[str], delimiter: str, width: int) -> list[str] | N
     if set(map(str.count, lines, itertools.repeat(delimiter))) != {width - 1}:
         return None
     joined = delimiter.join(lines)
-    if '"' in joined or (delimiter == SPACES and ("  " in joined or "\t" in joined)):
+    if delimiter == SPACES and any(oddity in joined for oddity in ('"', "  ", "\t")):
         return None
+    if '"' in joined:
+        if not _quotes_only_wrap_cells(delimiter + joined + delimiter, delimiter):
+            return None
+        joined = joined.replace('"', "")
     return joined.split(delimiter)
+
+
+def _quotes_only_wrap_cells(text: str, delimiter: str) -> bool:
+    d = re.escape(delimiter)
+    runs_on = re.search(f'{d}"[^"{d}]*(?:{d}|"[^{d}])', text)
+    return not runs_on and text.count('"') == 2 * text.count(delimiter + '"')
 
 
 def has_split_numbers(rows: list[list[str]], width: int) -> bool:

@@ -5,6 +5,7 @@ Lists run to millions of entries, so the work is done on whole lists, and in C, 
 
 import math
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from typing import cast
 
 from cpsolve.errors import notify
 from cpsolve.words.entries import (
@@ -142,6 +143,8 @@ def _fault(word: str, squeezing: Spelling) -> str:
 
 def _order(numbers: Sequence[float | None], highest_first: bool) -> list[int]:
     """Places, best first. Ties keep their order, and entries with no number come last."""
-    worst = -math.inf if highest_first else math.inf
-    keys = [worst if number is None or number is math.nan else number for number in numbers]
+    keys = cast("Sequence[float]", numbers)
+    if None in numbers:
+        worst = -math.inf if highest_first else math.inf
+        keys = [worst if number is None else number for number in numbers]
     return sorted(range(len(keys)), key=keys.__getitem__, reverse=highest_first)

@@ -158,6 +158,11 @@ def test_a_quotation_mark_as_a_token_swallows_no_lines(read):
     assert read('the\t90\n"\t80\ncat\t70\n"\t60\ndog\t50\n').words == "the cat dog"
 
 
+def test_a_quoted_delimiter_does_not_part_cells(read):
+    loaded = read('word,score\n"cat",5\n"yes, sir"\n"dog",9\n', squeeze=True)
+    assert loaded.scores == [("dog", 9), ("cat", 5), ("yessir", None)]
+
+
 def test_total_is_a_word_unless_it_is_the_total(read):
     assert read("cat,50\ndog,60\ntotal,40\n").lexicon.score("total") == 40
 
