@@ -29,3 +29,4 @@ function(cpsolve_add_kernel name)
   install(TARGETS ${name} LIBRARY DESTINATION cpsolve/kernels)
 endfunction()
 
+add_subdirectory(cpsolve/kernels/grids)

@@ -1,0 +1,14 @@
+cpsolve_add_kernel(_grids
+  checker.cpp
+  module.cpp
+  propagation/constraints.cpp
+  propagation/search.cpp
+  propagation/table.cpp
+  rectangle/blocks.cpp
+  rectangle/estimate.cpp
+  rectangle/index.cpp
+  rectangle/search.cpp
+  rectangle/stages.cpp
+  symmetric.cpp
+  trie.cpp
+)

@@ -1,0 +1,57 @@
+// Gathers solutions into batches, since each call into Python costs the interpreter's lock.
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <utility>
+
+#include "grids/formula.hpp"
+
+namespace cpsolve {
+
+class Reporter {
+ public:
+  // Receives a count and that many records. It throws to stop the search.
+  using Emit = std::function<void(uint64_t, std::span<const uint8_t>)>;
+
+  // A record takes `value_bytes` per value: 1, sizeof(Value), or 0 to count only.
+  Reporter(Emit emit, size_t value_bytes) : emit_(std::move(emit)), value_bytes_(value_bytes) {}
+
+  void add(std::span<const Value> solution) {
+    ++count_;
+    if (value_bytes_ == 1) {
+      records_.insert(records_.end(), solution.begin(), solution.end());
+    } else if (value_bytes_ != 0) {
+      const auto* bytes = reinterpret_cast<const uint8_t*>(solution.data());
+      records_.insert(records_.end(), bytes, bytes + solution.size_bytes());
+    }
+    if (records_.size() >= kBatchBytes) flush();
+  }
+
+  // Searches call this as they go, so that fills stream out and a stop is noticed.
+  void tick() {
+    if (++ticks_ % kTicksPerClockRead == 0 && Clock::now() >= due_) flush();
+  }
+
+  void flush() {
+    emit_(count_, records_);
+    count_ = 0;
+    records_.clear();
+    due_ = Clock::now() + kInterval;
+  }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+  static constexpr size_t kBatchBytes = 1 << 17;
+  static constexpr uint64_t kTicksPerClockRead = 32;
+  static constexpr std::chrono::milliseconds kInterval{25};
+
+  Emit emit_;
+  size_t value_bytes_;
+  uint64_t count_ = 0;
+  uint64_t ticks_ = 0;
+  std::vector<uint8_t> records_;
+  Clock::time_point due_ = Clock::now() + kInterval;
+};
+
+}  // namespace cpsolve
