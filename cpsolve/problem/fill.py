@@ -1,0 +1,92 @@
+"""One solution, and how it is shown."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, field
+
+from cpsolve.problem.grid import BLOCK, Grid, Layout
+from cpsolve.words.lexicon import Lexicon
+
+
+class Place(ABC):
+    """A cell or a line of cells."""
+
+    @abstractmethod
+    def read(self, letters: Sequence[str]) -> str:
+        """Its text, given every cell's letter."""
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class Fill:
+    """A letter for every cell. Index it by cell, line or label: `fill[0, 0]`, `fill[row]`."""
+
+    grid: Grid
+    letters: tuple[str, ...]
+    """In cell order: row by row."""
+    lexicon: Lexicon = field(compare=False)
+    """The problem's words, which give the ranks."""
+
+    @property
+    def words(self) -> tuple[str, ...]:
+        """The word in each slot: those across, then those down."""
+        return self._spell(self.grid.slots)
+
+    @property
+    def rows(self) -> tuple[str, ...]:
+        """With `#` for a block. A grid with no rows gives its words."""
+        return self._spell(self.grid.layout or self.grid.slots)
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return self._spell(self.grid.column_layout or ())
+
+    def _spell(self, lines: Layout) -> tuple[str, ...]:
+        letters = self.letters
+        return tuple(
+            "".join([BLOCK if cell is None else letters[cell] for cell in line]) for line in lines
+        )
+
+    def _picture(self) -> list[list[str]]:
+        lines = self.grid.layout or self.grid.slots
+        return [[BLOCK if cell is None else self.letters[cell] for cell in line] for line in lines]
+
+    def __getitem__(self, key: Place | Hashable) -> str:
+        if isinstance(key, Place):
+            return key.read(self.letters)
+        return self.letters[self.grid.number(key)]
+
+    def __str__(self) -> str:
+        widths = {letter: display_width(letter) for letter in {BLOCK, *self.letters}}
+        widest = max(widths.values())
+        return "\n".join(
+            " ".join(letter + " " * (widest - widths[letter]) for letter in line).rstrip()
+            for line in self._picture()
+        )
+
+    def __repr__(self) -> str:
+        return f"<Fill {' '.join(self.rows)}>"
+
+    def _repr_html_(self) -> str:
+        """A grid, for notebooks."""
+        from html import escape
+
+        style = "border:1px solid #888;min-width:2em;height:2em;padding:0;text-align:center"
+        block = f'<td style="{style};background:#222"></td>'
+        rows = (
+            "".join(
+                block if letter == BLOCK else f'<td style="{style}">{escape(letter)}</td>'
+                for letter in line
+            )
+            for line in self._picture()
+        )
+        body = "".join(f"<tr>{row}</tr>" for row in rows)
+        return f'<table style="border-collapse:collapse;font-family:monospace">{body}</table>'
+
+
+def display_width(letter: str) -> int:
+    """How many terminal columns a letter takes."""
+    if letter.isascii():
+        return len(letter)
+    from rich.cells import cell_len
+
+    return cell_len(letter)

@@ -1,0 +1,143 @@
+"""A problem lowered to four integer primitives. This is all that a backend sees."""
+
+from array import array
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+Variables = tuple[int, ...]
+Row = tuple[int, ...]
+Rows = tuple[Row, ...]
+
+
+class Table(NamedTuple):
+    """Some different variables take the values of one of the rows.
+
+    Rows are distinct and in rank order. Equal `rows` are one object, so backends can share what
+    they build from them by `id`.
+    """
+
+    variables: Variables
+    rows: Rows
+
+
+class Distinct(NamedTuple):
+    """No two of these tuples of variables, all of one length, take the same values."""
+
+    members: tuple[Variables, ...]
+
+
+class Order(NamedTuple):
+    """The values of `smaller` are lexicographically no later than those of `larger`."""
+
+    smaller: Variables
+    larger: Variables
+
+
+class Term(NamedTuple):
+    """Adds `weight` to a sum when `variable` takes `value`."""
+
+    variable: int
+    value: int
+    weight: int
+
+
+class Sum(NamedTuple):
+    """The terms add up to a number from `low` to `high`."""
+
+    terms: tuple[Term, ...]
+    low: int
+    high: int
+
+
+@dataclass(frozen=True)
+class Formula:
+    """Variables take values from 0 up. A solution is the values of the letter variables."""
+
+    alphabet: tuple[str, ...]
+    """In code-point order. A letter variable's value is a place in it."""
+    cells: Variables
+    """Each cell's letter variable. Cells that must be equal share one."""
+    sizes: tuple[int, ...]
+    """How many values each variable has: the letter variables, then the derived ones."""
+    word_tables: tuple[Table, ...]
+    """Every table but the definitions. Each letter variable is in at least one."""
+    definitions: tuple[Table, ...] = ()
+    """Each fixes its last variable from earlier ones, so that it never multiplies solutions."""
+    distincts: tuple[Distinct, ...] = ()
+    orders: tuple[Order, ...] = ()
+    sums: tuple[Sum, ...] = ()
+    objective: tuple[Term, ...] | None = None
+    """To be maximised. A backend that ignores it, and gives every solution, is still right."""
+    rectangle: tuple[Variables, ...] | None = None
+    """The variables by row, if the grid is a rectangle with no block. Only a hint."""
+
+    @property
+    def tables(self) -> tuple[Table, ...]:
+        return self.word_tables + self.definitions
+
+    @property
+    def letter_variables(self) -> int:
+        return len(self.sizes) - len(self.definitions)
+
+    @property
+    def typecode(self) -> str:
+        """The `array` type of the values in a record."""
+        return "B" if len(self.alphabet) <= 256 else "I"
+
+    @property
+    def record_size(self) -> int:
+        return self.letter_variables * array(self.typecode).itemsize
+
+    def pack(self, values: Sequence[int]) -> bytes:
+        """A solution as a record. Any values of derived variables are left off."""
+        return array(self.typecode, values[: self.letter_variables]).tobytes()
+
+    def unpack(self, records: bytes) -> Iterator[Row]:
+        values = iter(array(self.typecode, records))
+        return zip(*[values] * self.letter_variables, strict=True)
+
+    def letters(self, solution: Row) -> tuple[str, ...]:
+        """Each cell's letter."""
+        alphabet = self.alphabet
+        return tuple([alphabet[solution[variable]] for variable in self.cells])
+
+
+@dataclass(frozen=True)
+class Cube:
+    """The part of the search space in which `variables` take one of the `assignments`."""
+
+    variables: Variables = ()
+    assignments: Rows = ((),)
+
+    def encode(self) -> bytes:
+        lines = (self.variables, *self.assignments)
+        return ";".join(",".join(map(str, line)) for line in lines).encode()
+
+    @classmethod
+    def decode(cls, text: bytes) -> "Cube":
+        lines = [tuple(map(int, line.split(b","))) if line else () for line in text.split(b";")]
+        return cls(lines[0], tuple(lines[1:]))
+
+
+def weights_by_variable(terms: Iterable[Term]) -> dict[int, dict[int, int]]:
+    """For each variable in some terms, the weight of each of its values that has one."""
+    weights: dict[int, dict[int, int]] = {}
+    for variable, value, weight in terms:
+        by_value = weights.setdefault(variable, {})
+        by_value[value] = by_value.get(value, 0) + weight
+    return weights
+
+
+def bounded_sum(terms: Iterable[Term], low: int | None, high: int | None) -> Sum:
+    """A Sum with one term per variable and value, and bounds near what the terms can reach."""
+    merged = tuple(
+        Term(variable, value, weight)
+        for variable, weights in sorted(weights_by_variable(terms).items())
+        for value, weight in sorted(weights.items())
+        if weight
+    )
+    reach = sum(abs(term.weight) for term in merged) + 1
+    low = -reach if low is None else min(max(low, -reach), reach)
+    high = reach if high is None else min(max(high, -reach), reach)
+    return Sum(merged, low, high)

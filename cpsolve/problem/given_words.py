@@ -1,0 +1,25 @@
+"""Words that users name in full, which join the lexicon though their list lacks them."""
+
+from collections.abc import Iterable
+
+from cpsolve.words.lexicon import Lexicon
+
+
+class WithGivenWords(Lexicon):
+    """A lexicon led by given words. They have rank 0, and the others keep their ranks."""
+
+    def __init__(self, listed: Lexicon, given: Iterable[str]) -> None:
+        self._listed = listed
+        self._given = dict.fromkeys(word for word in given if word not in listed)
+        by_length: dict[int, list[str]] = {}
+        for word in self._given:
+            by_length.setdefault(len(listed.spelling.letters(word)), []).append(word)
+        for length in listed.lengths:
+            by_length.setdefault(length, []).extend(listed.of_length(length))
+        super().__init__(by_length, listed.spelling)
+
+    def rank(self, word: str) -> int | None:
+        return 0 if self.spelling.normalize(word) in self._given else self._listed.rank(word)
+
+    def score(self, word: str) -> float | None:
+        return self._listed.score(word)

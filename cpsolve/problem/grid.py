@@ -1,0 +1,125 @@
+"""Geometry alone: cells, and the slots that run through them."""
+
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from itertools import groupby
+from typing import Any
+
+from cpsolve.errors import InputError
+
+MAX_SIDE = 64
+MAX_CELLS = MAX_SIDE * MAX_SIDE
+BLOCK = "#"
+
+Cells = tuple[int, ...]
+"""Cells by number. They are numbered from 0 in the order of their labels: row by row."""
+
+Layout = tuple[tuple[int | None, ...], ...]
+"""A grid's rows, each with its cell numbers and None for a block."""
+
+
+class Grid:
+    """A grid made from any slots, each a sequence of cell labels.
+
+    Slots may share or repeat cells. If every label is a (row, column) pair, counted from 0, the
+    grid has rows and columns and prints as a picture; `size` then adds blocks at the far edges.
+    """
+
+    def __init__(
+        self, slots: Iterable[Iterable[Hashable]], size: tuple[int, int] | None = None
+    ) -> None:
+        labelled = list(dict.fromkeys(map(tuple, slots)))
+        if not labelled or not all(labelled):
+            raise InputError("a grid needs at least one slot, and a slot at least one cell")
+        labels: list[Any] = list(dict.fromkeys(label for slot in labelled for label in slot))
+        if len(labels) > MAX_CELLS:
+            raise InputError(f"a grid may have {MAX_CELLS:,} cells, and this has {len(labels):,}")
+        with suppress(TypeError):  # labels that cannot be compared keep their first appearance
+            labels = sorted(labels)
+        self.labels: tuple[Hashable, ...] = tuple(labels)
+        self._numbers = {label: number for number, label in enumerate(labels)}
+        self.slots: tuple[Cells, ...] = tuple(tuple(map(self.number, slot)) for slot in labelled)
+        self.layout = self._lay_out(labels, size) if all(map(_is_position, labels)) else None
+
+    def _lay_out(self, positions: list[tuple[int, int]], size: tuple[int, int] | None) -> Layout:
+        rows = max(row for row, _ in positions) + 1
+        columns = max(column for _, column in positions) + 1
+        if size:
+            rows, columns = max(rows, size[0]), max(columns, size[1])
+        check_size(rows, columns)
+        return tuple(tuple(self._numbers.get((r, c)) for c in range(columns)) for r in range(rows))
+
+    def number(self, label: Hashable) -> int:
+        """The number of the cell with a label."""
+        if label not in self._numbers:
+            raise InputError(f"the grid has no cell {label!r}")
+        return self._numbers[label]
+
+    @property
+    def column_layout(self) -> Layout | None:
+        return None if self.layout is None else tuple(zip(*self.layout, strict=True))
+
+    @property
+    def is_rectangle(self) -> bool:
+        """Whether it has rows, and no block."""
+        return self.layout is not None and len(self.labels) == sum(map(len, self.layout))
+
+    def transpose(self) -> Cells | None:
+        """Each cell's mirror in the main diagonal, or None if that changes the grid."""
+        if self.layout is None or len(self.layout) != len(self.layout[0]):
+            return None
+        mirrors = [self._numbers.get(label[::-1], -1) for label in self._numbers]
+        images = {tuple(mirrors[cell] for cell in slot) for slot in self.slots}
+        return tuple(mirrors) if images == set(self.slots) else None
+
+    def cell_name(self, cell: int) -> str:
+        label: Any = self.labels[cell]
+        if self.layout is None:
+            return f"cell {label!r}"
+        return f"row {label[0] + 1} column {label[1] + 1}"
+
+    def slot_name(self, slot: int) -> str:
+        """What people would call a slot, counting from 1."""
+        cells = self.slots[slot]
+        for lines, whole, part in (
+            (self.layout, "row", "across"),
+            (self.column_layout, "column", "down"),
+        ):
+            for number, line in enumerate(lines or (), 1):
+                if cells == line:
+                    return f"{whole} {number}"
+                if cells[0] in line and cells == line[line.index(cells[0]) :][: len(cells)]:
+                    return f"{part} from {self.cell_name(cells[0])}"
+        return f"slot {slot + 1}"
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Grid) and (self.slots, self.layout) == (other.slots, other.layout)
+
+    def __hash__(self) -> int:
+        return hash(self.slots)
+
+    def __repr__(self) -> str:
+        return f"<Grid of {len(self.labels)} cells and {len(self.slots)} slots>"
+
+
+def check_size(rows: int, columns: int) -> None:
+    if min(rows, columns) < 1 or max(rows, columns) > MAX_SIDE:
+        raise InputError(f"a grid has 1 to {MAX_SIDE} rows and columns, not {rows}x{columns}")
+
+
+def crossword_slots(is_open: Sequence[Sequence[bool]]) -> Iterator[list[tuple[int, int]]]:
+    """Every run of two or more open cells: those across, then those down."""
+    across = [[(r, c) for c in range(len(row))] for r, row in enumerate(is_open)]
+    for line in (*across, *zip(*across, strict=True)):
+        for white, run in groupby(line, lambda position: is_open[position[0]][position[1]]):
+            positions = list(run)
+            if white and len(positions) > 1:
+                yield positions
+
+
+def _is_position(label: object) -> bool:
+    return (
+        isinstance(label, tuple)
+        and len(label) == 2
+        and all(isinstance(part, int) and part >= 0 for part in label)
+    )

@@ -1,0 +1,59 @@
+"""The notation that grid files and slot patterns share: a letter, `.`, `[aeiou]` or `#`."""
+
+from typing import NamedTuple
+
+from cpsolve.errors import InputError
+from cpsolve.problem.grid import BLOCK
+from cpsolve.words.spelling import Spelling
+
+
+class Mark(NamedTuple):
+    """What is written in one cell."""
+
+    letters: frozenset[str] | None = None
+    """The letters that it may hold, or None for any."""
+    is_block: bool = False
+
+
+def parse_marks(text: str, spelling: Spelling) -> list[Mark]:
+    """One mark per cell. Spaces are ignored, so they can part two letters that form a digraph."""
+    marks: list[Mark] = []
+    choices: set[str] | None = None
+    for symbol in spelling.letters(spelling.normalize(text)):
+        if symbol.isspace():
+            continue
+        if spelling.is_word(symbol):
+            if choices is None:
+                marks.append(Mark(frozenset([symbol])))
+            else:
+                choices.add(symbol)
+        elif symbol in (".", BLOCK) and choices is None:
+            marks.append(Mark(is_block=symbol == BLOCK))
+        elif symbol == "[" and choices is None:
+            choices = set()
+        elif symbol == "]" and choices:
+            marks.append(Mark(frozenset(choices)))
+            choices = None
+        else:
+            raise InputError(
+                f"unexpected {symbol!r} in {text!r}: a cell is a letter, '.', '#' or a set of "
+                "letters such as [aeiou]"
+            )
+    if choices is not None:
+        raise InputError(f"{text!r} has a '[' with no ']'")
+    return marks
+
+
+def parse_word(text: str, spelling: Spelling) -> tuple[str, ...]:
+    """The letters of a word that the user typed."""
+    word = spelling.normalize(text.strip())
+    if not spelling.is_word(word):
+        raise InputError(f"{text!r} is not a word: it must be made of letters alone")
+    return tuple(spelling.letters(word))
+
+
+def parse_letter(text: str, spelling: Spelling) -> str:
+    letters = parse_word(text, spelling)
+    if len(letters) != 1:
+        raise InputError(f"{text!r} is {len(letters)} letters, and a cell holds one")
+    return letters[0]

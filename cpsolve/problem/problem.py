@@ -1,0 +1,233 @@
+"""A grid, a lexicon and rules. A problem knows nothing of solving."""
+
+import copy
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from functools import cached_property
+from typing import Literal, Self, TypeVar, get_args
+
+from cpsolve.errors import InputError, notify
+from cpsolve.problem.fill import Fill
+from cpsolve.problem.given_words import WithGivenWords
+from cpsolve.problem.grid import Layout
+from cpsolve.problem.notation import parse_word
+from cpsolve.problem.places import Cell, Line, Scope
+from cpsolve.problem.rules.base import BuiltInRule, Rule
+from cpsolve.problem.rules.cells import AllDifferent, LettersAmong, SameLetters
+from cpsolve.problem.rules.totals import Total
+from cpsolve.problem.rules.words import Bans, Includes
+from cpsolve.problem.shape import ShapeLike, to_shape
+from cpsolve.words.lexicon import Lexicon
+from cpsolve.words.loading import WordSource, load_words
+
+Kind = Literal["double", "symmetric", "any"]
+Orientations = Literal["one", "all"]
+Predicate = Callable[[Fill], object]
+_Choice = TypeVar("_Choice")
+
+
+class Problem:
+    """What to fill, with which words, under which rules.
+
+    `shape` is a side, (rows, columns), "5x6", the path of a grid file, or a Grid. `words` is
+    anything that `load_words` takes, and by default the built-in English list.
+    """
+
+    def __init__(
+        self,
+        shape: ShapeLike,
+        words: Lexicon | WordSource | None = None,
+        *,
+        kind: Kind = "double",
+        orientations: Orientations = "one",
+    ) -> None:
+        if not isinstance(words, Lexicon):
+            words = load_words() if words is None else load_words(words)
+        shape = to_shape(shape, words.spelling)
+        self.grid = shape.grid
+        self.orientations = orientations
+        self._kind = _one_of("kind", kind, Kind)
+        self._listed_words = self._words = words
+        self._given_words: tuple[str, ...] = ()
+        self._rules: tuple[Rule, ...] = ()
+        self._predicates: tuple[Predicate, ...] = ()
+        self._objective: tuple[int, Total] | None = None
+        scope = Scope(self.grid, words.spelling)
+        self._cells = tuple(Cell(scope, number) for number in range(len(self.grid.labels)))
+        self._kind_rules = self._rules_of_kind()
+        if shape.given:
+            self.add(LettersAmong("the grid file's letters", shape.given.items()))
+
+    def _rules_of_kind(self) -> tuple[Rule, ...]:
+        if self.kind == "double":
+            return (AllDifferent("all words are distinct", self.grid.slots),)
+        if self.kind == "any":
+            return ()
+        mirrors = self.grid.transpose()
+        if mirrors is None:
+            raise InputError(
+                "the symmetric kind needs a grid that is its own transpose, such as a square"
+            )
+        return (SameLetters("the fill equals its transpose", enumerate(mirrors)),)
+
+    @property
+    def kind(self) -> Kind:
+        return self._kind
+
+    @property
+    def orientations(self) -> Orientations:
+        """Of fills that are images of one another, "one" keeps the smallest, and "all" each."""
+        return self._orientations
+
+    @orientations.setter
+    def orientations(self, value: Orientations) -> None:
+        self._orientations: Orientations = _one_of("orientations", value, Orientations)
+
+    @property
+    def words(self) -> Lexicon:
+        """The list, and at rank 0 any word that a rule names and the list lacks."""
+        return self._words
+
+    @property
+    def rules(self) -> tuple[Rule, ...]:
+        """Those that were added. The kind, and a word in every slot, go without saying."""
+        return self._rules
+
+    def __getitem__(self, label: Hashable) -> Cell:
+        """A cell: problem[row, column], counting from 0, or by its label in a Grid."""
+        return self._cells[self.grid.number(label)]
+
+    @cached_property
+    def cells(self) -> Line:
+        return Line(self._cells, "the grid")
+
+    @cached_property
+    def slots(self) -> tuple[Line, ...]:
+        """Those across, then those down."""
+        slots = enumerate(self.grid.slots)
+        return tuple(self._line(slot, self.grid.slot_name(number)) for number, slot in slots)
+
+    @cached_property
+    def rows(self) -> tuple[Line, ...]:
+        return self._lines(self.grid.layout, "row")
+
+    @cached_property
+    def columns(self) -> tuple[Line, ...]:
+        return self._lines(self.grid.column_layout, "column")
+
+    @property
+    def diagonal(self) -> Line:
+        """From the top left corner down."""
+        return self._diagonal(1, "the diagonal")
+
+    @property
+    def antidiagonal(self) -> Line:
+        """From the top right corner down."""
+        return self._diagonal(-1, "the antidiagonal")
+
+    def _diagonal(self, direction: int, name: str) -> Line:
+        layout = self.grid.layout
+        if layout is None or len(layout) != len(layout[0]):
+            raise InputError("only a square grid has diagonals")
+        cells = [row[::direction][r] for r, row in enumerate(layout)]
+        if None in cells:
+            raise InputError(f"{name} has a block on it")
+        return self._line(cells, name)
+
+    def _lines(self, layout: Layout | None, name: str) -> tuple[Line, ...]:
+        if layout is None:
+            raise InputError(f"this grid has no {name}s, only slots")
+        return tuple(self._line(line, f"{name} {n}") for n, line in enumerate(layout, 1))
+
+    def _line(self, cells: Iterable[int | None], name: str) -> Line:
+        return Line((None if cell is None else self._cells[cell] for cell in cells), name)
+
+    def includes(self, word: str) -> Rule:
+        """A rule: the word fills some slot."""
+        letters = parse_word(word, self.words.spelling)
+        if all(len(slot) != len(letters) for slot in self.grid.slots):
+            raise InputError(f"{word!r} has {len(letters)} letters, and no slot has that length")
+        return Includes(f"{word} is included", self.grid.slots, letters)
+
+    def bans(self, word: str) -> Rule:
+        """A rule: the word fills no slot."""
+        return Bans(f"{word} is banned", self.grid.slots, parse_word(word, self.words.spelling))
+
+    def occurrences(self, letters: str) -> Total:
+        """How many cells hold a letter, or any of several."""
+        return self.cells.occurrences(letters)
+
+    def weighted(self, weights: Mapping[str, int]) -> Total:
+        """The sum of the weights of all cells' letters."""
+        return self.cells.weighted(weights)
+
+    def add(self, *rules: Rule | Iterable[Rule]) -> Self:
+        """Add rules, or iterables of them."""
+        flat = [r for item in rules for r in (item if isinstance(item, Iterable) else [item])]
+        for rule in flat:
+            if not isinstance(rule, Rule):
+                hint = "; pass a function to require()" if callable(rule) else ""
+                raise TypeError(f"add() takes rules, not {rule!r}{hint}")
+        self._rules += tuple(flat)
+        for rule in flat:
+            for letters in rule.named_words(self.grid) if isinstance(rule, BuiltInRule) else ():
+                self._give("".join(letters))
+        return self
+
+    def _give(self, word: str) -> None:
+        if word not in self._words:
+            notify(f"'{word}' is not in the word list, so it was added for this problem")
+        self._given_words += (word,)
+        self._set_words(self._listed_words)
+
+    def _set_words(self, listed: Lexicon) -> None:
+        self._listed_words = listed
+        is_whole = all(word in listed for word in self._given_words)
+        self._words = listed if is_whole else WithGivenWords(listed, self._given_words)
+
+    def require(self, predicate: Predicate) -> Self:
+        """Keep only the fills that a function accepts. It runs here, on each finished fill."""
+        if not callable(predicate):
+            raise TypeError(f"require() takes a function, not {predicate!r}; pass a rule to add()")
+        self._predicates += (predicate,)
+        return self
+
+    def maximize(self, total: Total) -> Self:
+        """Keep only the fills in which a total is as high as it can be."""
+        return self._aim(1, total)
+
+    def minimize(self, total: Total) -> Self:
+        """Keep only the fills in which a total is as low as it can be."""
+        return self._aim(-1, total)
+
+    def _aim(self, sign: int, total: Total) -> Self:
+        if not isinstance(total, Total):
+            raise TypeError(f"an objective is a total, such as occurrences('e'), not {total!r}")
+        self._objective = (sign, total)
+        return self
+
+    def copy(self, words: Lexicon | None = None) -> Self:
+        """The same problem, to add to separately, perhaps with another list."""
+        twin = copy.copy(self)
+        if words is not None:
+            twin._set_words(words)
+        return twin
+
+    def __repr__(self) -> str:
+        return f"<Problem: {self.kind}, {len(self.grid.slots)} slots, {len(self.rules)} rules>"
+
+
+def square(
+    side: int,
+    words: Lexicon | WordSource | None = None,
+    *,
+    kind: Kind = "double",
+    orientations: Orientations = "one",
+) -> Problem:
+    """A word square: every row and column is a word."""
+    return Problem((side, side), words, kind=kind, orientations=orientations)
+
+
+def _one_of(name: str, value: _Choice, choices: object) -> _Choice:
+    if value not in get_args(choices):
+        raise InputError(f"{name} must be one of {', '.join(get_args(choices))}, not {value!r}")
+    return value

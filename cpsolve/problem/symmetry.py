@@ -1,0 +1,86 @@
+"""Breaking the symmetries that a whole formula provably has."""
+
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import replace
+
+from cpsolve.problem.automorphisms import Permutation
+from cpsolve.problem.formula import Formula, Order, Rows, Table, Term
+
+
+def break_symmetries(
+    formula: Formula, symmetries: Iterable[Permutation], has_predicates: bool
+) -> tuple[Formula, tuple[Permutation, ...]]:
+    """Demand that a solution be no larger than its image under each symmetry of the formula.
+
+    Also returns the other symmetries, whose images may or may not be solutions. Nothing can be
+    proved of a Python predicate.
+    """
+    describe = _Describer(formula)
+    orders, unsettled = [], []
+    for symmetry in symmetries:
+        images = tuple(formula.cells[cell] for cell in symmetry)
+        if images == formula.cells:
+            continue  # every solution is its own image
+        pairs = list(dict.fromkeys(zip(formula.cells, images, strict=True)))
+        if not has_predicates and describe.is_unchanged_by(pairs):
+            orders.append(_no_larger(pairs))
+        else:
+            unsettled.append(symmetry)
+    return replace(formula, orders=formula.orders + tuple(orders)), tuple(unsettled)
+
+
+def _no_larger(pairs: Sequence[tuple[int, int]]) -> Order:
+    """Leaves out the pairs that are equal whenever a comparison gets as far as them."""
+    telling: dict[frozenset[int], tuple[int, int]] = {}
+    for pair in pairs:
+        if pair[0] != pair[1]:
+            telling.setdefault(frozenset(pair), pair)
+    return Order(*zip(*telling.values(), strict=True))
+
+
+class _Describer:
+    """Describes a formula so that neither the order of its constraints nor the numbers of its
+    derived variables matter: a derived variable is named by its definition."""
+
+    def __init__(self, formula: Formula) -> None:
+        self._formula = formula
+        self._row_sets: dict[frozenset[tuple[int, ...]], int] = {}
+        self._row_numbers: dict[int, int] = {}
+        self._definitions: dict[Hashable, int] = {}
+        self._original: Hashable = None
+
+    def is_unchanged_by(self, pairs: Sequence[tuple[int, int]]) -> bool:
+        count = self._formula.letter_variables
+        if len(pairs) != count:
+            return False  # it parts two cells that share a variable
+        self._original = self._original or self._describe(list(range(count)))
+        return self._describe([image for _, image in sorted(pairs)]) == self._original
+
+    def _describe(self, names: list[int]) -> Hashable:
+        formula = self._formula
+
+        def line(variables: Iterable[int]) -> Hashable:
+            return tuple(names[variable] for variable in variables)
+
+        def table(table: Table) -> Hashable:
+            return line(table.variables), self._number(table.rows)
+
+        def terms(terms: Iterable[Term]) -> Hashable:
+            return tuple(sorted((names[v], value, weight) for v, value, weight in terms))
+
+        for variables, rows in formula.definitions:
+            definition = table(Table(variables[:-1], rows))
+            names.append(~self._definitions.setdefault(definition, len(self._definitions)))
+        return (
+            frozenset(map(table, formula.word_tables)),
+            frozenset(frozenset(map(line, d.members)) for d in formula.distincts),
+            frozenset(tuple(map(line, order)) for order in formula.orders),
+            frozenset((terms(s.terms), s.low, s.high) for s in formula.sums),
+            terms(formula.objective or ()),
+        )
+
+    def _number(self, rows: Rows) -> int:
+        if id(rows) not in self._row_numbers:
+            number = self._row_sets.setdefault(frozenset(rows), len(self._row_sets))
+            self._row_numbers[id(rows)] = number
+        return self._row_numbers[id(rows)]
