@@ -4,7 +4,7 @@ A task is cut into independent units, and its result is the sum of theirs. The w
 pattern counter are both tasks, so they share limits, progress, checkpoints and clusters.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Generator, Sequence
 from typing import NamedTuple, Protocol
 
 Emit = Callable[[int, bytes], None]
@@ -56,3 +56,22 @@ class Task(Protocol):
 
     def work(self, setup: str) -> Work:
         """The work for a plan, which may have come from a checkpoint."""
+
+
+class Event(NamedTuple):
+    """News of a unit: a batch of its solutions or, as None, that it is finished."""
+
+    unit: int
+    batch: Batch | None
+
+
+Events = Generator[Event | None, None, None]
+"""What an executor yields. A bare None comes several times a second when there is no news."""
+
+
+class Stopped(Exception):
+    """Raised by `emit`, to unwind a worker when the run is over."""
+
+
+class WorkerLost(Exception):
+    """A worker's process keeps dying."""

@@ -1,0 +1,75 @@
+"""What a backend is: something that enumerates the solutions of a formula within a cube."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from cpsolve.problem.formula import Cube, Formula, Variables
+
+Emit = Callable[[int, bytes], None]
+"""Takes a number of solutions and their records, such as `emit(1, formula.pack(values))`."""
+
+
+@dataclass(frozen=True)
+class Request:
+    """What is known of a run before it is cut into cubes."""
+
+    workers: int = 1
+    few: bool = False
+    """Only the first few solutions are wanted."""
+    small_cubes: bool = False
+    """A cube may be lost and done again, so none should take long."""
+
+
+@dataclass(frozen=True)
+class Strategy:
+    """How a backend wants a formula cut up."""
+
+    name: str
+    """The backend and any choice that it made, as a spec string."""
+    cubes: int
+    order: Variables = ()
+    """The variables to split on, starting with all those of some table. By default, any."""
+    tuning: Any = None
+    """Choices that the cubes depend on, as JSON data. `load` gets them back."""
+
+
+@dataclass(frozen=True)
+class Settings:
+    seed: int | None = None
+    keep_solutions: bool = True
+    """If not, a solver may emit counts with no records."""
+    tuning: Any = None
+
+
+class Solver(ABC):
+    """A formula, ready to be searched one cube after another."""
+
+    size: tuple[int, int] | None = None
+    """The variables and clauses of its encoding, if it has one."""
+
+    @abstractmethod
+    def run(self, cube: Cube, emit: Emit) -> None:
+        """Emit each solution in the cube once. Let any exception from `emit` pass."""
+
+
+class Backend(ABC):
+    """A way of solving. It is pickled to each worker, so it holds options, not state."""
+
+    spec: str
+    """The string that names it, such as "sat:glucose4:projection"."""
+
+    on_threads = False
+    """Whether one Solver can serve many threads, each emitting often. If not, workers are
+    processes, and a stop kills them."""
+
+    optimizes = False
+    """Whether it uses a formula's objective, emitting only solutions that improve on the last."""
+
+    def strategy(self, formula: Formula, request: Request) -> Strategy:
+        return Strategy(self.spec, 4096 if request.small_cubes else 64 * request.workers)
+
+    @abstractmethod
+    def load(self, formula: Formula, settings: Settings) -> Solver:
+        """Encode a formula. Each worker calls this once."""

@@ -1,0 +1,69 @@
+"""Finding a backend by its spec string: a name, then any options after colons."""
+
+import importlib
+from collections.abc import Callable
+
+from cpsolve import kernels
+from cpsolve.backends.base import Backend
+from cpsolve.errors import InputError, notify
+
+Factory = Callable[..., Backend]
+"""Takes the options of a spec, each a string. A Backend subclass will often do."""
+
+ENTRY_POINT_GROUP = "cpsolve.backends"
+
+# Named, not imported, so that a run loads only its own backend's libraries.
+_BUILT_IN = {
+    "native": "cpsolve.backends.native:NativeBackend",
+    "cpsat": "cpsolve.backends.cpsat:CpSatBackend",
+    "sat": "cpsolve.backends.sat:SatBackend",
+    "reference": "cpsolve.backends.reference:ReferenceBackend",
+}
+_registered: dict[str, Factory] = {}
+
+
+def register_backend(name: str, factory: Factory) -> None:
+    """Make a backend of your own available wherever one is named."""
+    if name == "auto" or name in _BUILT_IN:
+        raise InputError(f"the backend name {name!r} is taken")
+    _registered[name] = factory
+
+
+def find_backend(spec: str | Backend) -> Backend:
+    if isinstance(spec, Backend):
+        return spec
+    name, *options = spec.strip().split(":")
+    if name == "auto":
+        name = "native" if kernels.available() else "sat"
+        if name == "sat":
+            notify(f"using the slower sat backend: for the native one, {kernels.HOW_TO_BUILD}")
+    factory = _factory(name)
+    if options and not _takes_options(factory):
+        raise InputError(f"the {name} backend has no options, so {spec!r} names nothing")
+    return factory(*options)
+
+
+def _takes_options(factory: Factory) -> bool:
+    import inspect
+
+    return bool(inspect.signature(factory).parameters)
+
+
+def _factory(name: str) -> Factory:
+    factory: Factory
+    if name in _BUILT_IN:
+        if name == "native":
+            kernels.require("the native backend")
+        module, attribute = _BUILT_IN[name].split(":")
+        factory = getattr(importlib.import_module(module), attribute)
+        return factory
+    if name in _registered:
+        return _registered[name]
+    from importlib.metadata import entry_points
+
+    installed = entry_points(group=ENTRY_POINT_GROUP)
+    if name not in installed.names:
+        names = ", ".join(["auto", *_BUILT_IN, *_registered, *sorted(installed.names)])
+        raise InputError(f"there is no backend named {name!r}: choose from {names}")
+    factory = installed[name].load()
+    return factory

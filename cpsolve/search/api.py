@@ -1,0 +1,82 @@
+"""The calls that start a search."""
+
+import os
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from cpsolve.backends.base import Backend
+from cpsolve.backends.registry import find_backend
+from cpsolve.problem.problem import Problem
+from cpsolve.problem.statement import Statement
+from cpsolve.search.optimum import Optimum, find_optimum
+from cpsolve.search.options import Progress, RunOptions
+from cpsolve.search.run import Run, batches_of
+
+if TYPE_CHECKING:
+    from distributed import Client
+
+
+def solve(
+    problem: Problem,
+    *,
+    limit: int | None = None,
+    backend: str | Backend = "auto",
+    jobs: int | None = None,
+    time_limit: float | None = None,
+    seed: int | None = None,
+    checkpoint: str | os.PathLike[str] | None = None,
+    scheduler: "str | Client | None" = None,
+    progress: Callable[[Progress], object] | None = None,
+) -> Run:
+    """Every fill of a problem, each once, as a lazy iterator.
+
+    Args:
+        limit: stop after this many fills.
+        backend: "auto", "native", "cpsat", "sat" or "reference", with any options after colons.
+        jobs: how many workers; by default, the cores that this process may use.
+        time_limit: seconds from this call, after which the loop raises Incomplete.
+        seed: varies the order of the fills, repeatably. It implies one job.
+        checkpoint: a file to carry on from and save to. Its stored fills come first.
+        scheduler: a Dask scheduler's address, or a Client, to run on instead of this machine.
+        progress: called a few times a second, in the thread that reads the fills.
+    """
+    options = RunOptions(
+        1 if seed is not None else jobs, time_limit, checkpoint, scheduler, progress
+    )
+    return Run(Statement.of(problem), find_backend(backend), options, limit=limit, seed=seed)
+
+
+def count(
+    problem: Problem,
+    *,
+    backend: str | Backend = "auto",
+    jobs: int | None = None,
+    time_limit: float | None = None,
+    checkpoint: str | os.PathLike[str] | None = None,
+    scheduler: "str | Client | None" = None,
+    progress: Callable[[Progress], object] | None = None,
+) -> int:
+    """How many fills a problem has. The options are those of `solve`.
+
+    If the search is cut short this raises Incomplete, whose `found` is a lower bound.
+    """
+    options = RunOptions(jobs, time_limit, checkpoint, scheduler, progress)
+    with Run(Statement.of(problem), find_backend(backend), options, keep_fills=False) as run:
+        return sum(batch.size for batch in batches_of(run))
+
+
+def optimize(
+    problem: Problem,
+    *,
+    backend: str | Backend = "auto",
+    jobs: int | None = None,
+    time_limit: float | None = None,
+    seed: int | None = None,
+) -> Optimum | None:
+    """A best fill of a problem with an objective, or None if it has no fill.
+
+    At the time limit this returns the best so far, with `proved` false, or raises Incomplete if
+    it has found none.
+    """
+    options = RunOptions(1 if seed is not None else jobs, time_limit)
+    return find_optimum(Statement.of(problem), find_backend(backend), seed, options)

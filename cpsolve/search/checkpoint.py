@@ -1,0 +1,169 @@
+"""A run's plan and finished units, in an SQLite file that survives a crash at any moment.
+
+Batches are written as they come, but count only once their unit is marked finished, in the same
+transaction or a later one. docs/long-runs.md describes the format.
+"""
+
+import os
+import sqlite3
+import time
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+
+from cpsolve.errors import Incomplete, InputError, Status
+from cpsolve.search.task import Batch, Event, Plan
+
+FORMAT_VERSION = 1
+_APPLICATION_ID = int.from_bytes(b"cpsv")
+_SECONDS_BETWEEN_COMMITS = 1.0
+
+_SCHEMA = (
+    f"PRAGMA application_id = {_APPLICATION_ID}",
+    f"PRAGMA user_version = {FORMAT_VERSION}",
+    "CREATE TABLE task (identity TEXT NOT NULL, setup TEXT NOT NULL, checksum INTEGER NOT NULL)",
+    "CREATE TABLE units (number INTEGER PRIMARY KEY, unit BLOB NOT NULL, weight REAL NOT NULL)",
+    # Sizes are text because counts can pass 64 bits.
+    "CREATE TABLE batches (unit INTEGER NOT NULL, size TEXT NOT NULL, records BLOB NOT NULL)",
+    "CREATE TABLE finished (unit INTEGER PRIMARY KEY, checksum INTEGER NOT NULL)",
+)
+
+
+class Checkpoint:
+    """It holds the file's lock until it is closed, and writes nothing to a file it refuses."""
+
+    def __init__(self, path: str | os.PathLike[str]) -> None:
+        self._name = os.fspath(path)
+        self._checksums: dict[int, int] = {}
+        self._last_commit = time.monotonic()
+        self._is_open_for_work = False
+        with self._refusing():
+            self._db = sqlite3.connect(
+                os.path.abspath(path), timeout=0, isolation_level=None, check_same_thread=False
+            )
+
+    def resume(self, identity: str, make_plan: Callable[[], Plan]) -> tuple[Plan, set[int]]:
+        """The plan, which is made and stored if the file is new, and the finished units."""
+        with self._refusing():
+            self._db.execute("PRAGMA locking_mode = EXCLUSIVE")
+            self._db.execute("BEGIN EXCLUSIVE")
+            # SQLite would take a file too short for a header as an empty database.
+            is_new = os.path.getsize(self._name) == 0
+            if not is_new:
+                plan, finished = self._read(identity)
+        if is_new:
+            plan, finished = make_plan(), set()
+        with self._writing():
+            if is_new:
+                self._create(identity, plan)
+            self._db.execute("DELETE FROM batches WHERE unit NOT IN (SELECT unit FROM finished)")
+        self.commit()
+        self._is_open_for_work = True
+        return plan, finished
+
+    def stored_batches(self) -> Iterator[Batch]:
+        for size, records in self._db.execute("SELECT size, records FROM batches ORDER BY rowid"):
+            yield Batch(int(size), records)
+
+    def record(self, event: Event | None) -> None:
+        with self._writing():
+            if event and event.batch:
+                row = (event.unit, str(event.batch.size), event.batch.records)
+                self._db.execute("INSERT INTO batches VALUES (?, ?, ?)", row)
+                _add_to_checksum(self._checksums, *row)
+            elif event:
+                checksum = self._checksums.pop(event.unit, event.unit)
+                self._db.execute("INSERT INTO finished VALUES (?, ?)", (event.unit, checksum))
+        if time.monotonic() - self._last_commit >= _SECONDS_BETWEEN_COMMITS:
+            self.commit()
+
+    def commit(self) -> None:
+        with self._writing():
+            self._db.execute("COMMIT")
+            self._db.execute("BEGIN")
+        self._last_commit = time.monotonic()
+
+    def close(self) -> None:
+        if self._is_open_for_work:
+            with suppress(sqlite3.Error):  # at worst, the last second's units are done again
+                self._db.execute("COMMIT")
+        self._db.close()
+
+    def _create(self, identity: str, plan: Plan) -> None:
+        for statement in _SCHEMA:
+            self._db.execute(statement)
+        task = (identity, plan.setup, _plan_checksum(plan))
+        self._db.execute("INSERT INTO task VALUES (?, ?, ?)", task)
+        units = zip(range(len(plan.units)), plan.units, plan.weights, strict=True)
+        self._db.executemany("INSERT INTO units VALUES (?, ?, ?)", units)
+
+    def _read(self, identity: str) -> tuple[Plan, set[int]]:
+        query = self._db.execute
+        if query("PRAGMA application_id").fetchone() != (_APPLICATION_ID,):
+            raise self._refusal("is not a cpsolve checkpoint")
+        (version,) = query("PRAGMA user_version").fetchone()
+        if version != FORMAT_VERSION:
+            raise self._refusal(f"has format {version}, so it needs a newer cpsolve")
+        try:
+            (verdict,) = query("PRAGMA quick_check(1)").fetchone()
+            stored_identity, setup, checksum = query("SELECT * FROM task").fetchone()
+            units = query("SELECT unit, weight FROM units ORDER BY number").fetchall()
+            plan = Plan(setup, [unit for unit, _ in units], [weight for _, weight in units])
+            finished = dict(query("SELECT unit, checksum FROM finished"))
+            actual = {unit: unit for unit in finished}
+            for row in query("SELECT unit, size, records FROM batches ORDER BY rowid"):
+                _add_to_checksum(actual, *row)
+            is_sound = (
+                verdict == "ok"
+                and checksum == _plan_checksum(plan)
+                and finished.items() <= actual.items()
+            )
+        except (sqlite3.DatabaseError, TypeError, ValueError, AttributeError):
+            is_sound = False
+        if not is_sound:
+            raise self._refusal("is damaged")
+        if stored_identity != identity:
+            raise self._refusal("belongs to another problem, backend or command")
+        return plan, set(finished)
+
+    def _refusal(self, fault: str) -> InputError:
+        return InputError(f"the checkpoint {self._name} {fault}; it was left as it is")
+
+    @contextmanager
+    def _refusing(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.Error as error:
+            code = error.sqlite_errorcode & 0xFF
+            if code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
+                raise self._write_failure(error) from None
+            faults = {
+                sqlite3.SQLITE_BUSY: "is in use by another run",
+                sqlite3.SQLITE_NOTADB: "is damaged, or is not a cpsolve checkpoint",
+                sqlite3.SQLITE_CORRUPT: "is damaged",
+            }
+            raise self._refusal(faults.get(code, f"cannot be opened ({error})")) from None
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.Error as error:
+            self._is_open_for_work = False
+            raise self._write_failure(error) from None
+
+    def _write_failure(self, error: sqlite3.Error) -> Incomplete:
+        return Incomplete(
+            Status.INTERRUPTED,
+            reason=f"cannot write the checkpoint {self._name}: {error}; if the disk is full, "
+            "make room and run again to resume",
+        )
+
+
+def _add_to_checksum(checksums: dict[int, int], unit: int, size: str, records: bytes) -> None:
+    """A unit's checksum starts from its number, and takes in its batches in order."""
+    checksums[unit] = zlib.crc32(records, zlib.crc32(size.encode(), checksums.get(unit, unit)))
+
+
+def _plan_checksum(plan: Plan) -> int:
+    return zlib.crc32(b"\n".join([plan.setup.encode(), *plan.units]))

@@ -1,0 +1,107 @@
+"""Cutting a formula's search space into disjoint cubes of about equal work."""
+
+import math
+import random
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from operator import mul
+
+from cpsolve.problem.formula import Cube, Formula, Row, Table, Variables
+
+Weighted = list[tuple[Row, float]]
+
+
+def split(
+    formula: Formula, order: Variables, parts: int, seed: int | None = None
+) -> list[tuple[Cube, float]]:
+    """About `parts` cubes that cover every solution, each with its estimated share of the work.
+
+    They fix the first table in `order`, then as few more variables as it takes to have enough.
+    Promising cubes come first, unless a seed shuffles them.
+    """
+    if parts <= 1:
+        return [(Cube(), 1.0)]
+    order = order or _default_order(formula)
+    lead = max(
+        (t for t in formula.word_tables if t.variables == order[: len(t.variables)]),
+        key=lambda table: len(table.variables),
+    )
+    variables = lead.variables
+    weighted = _weigh_rows(formula, lead)
+    for variable in order[len(variables) :]:
+        if not 0 < len(weighted) < parts:
+            break
+        weighted = _extend(formula, variables, weighted, variable)
+        variables += (variable,)
+    if seed is not None:
+        random.Random(seed).shuffle(weighted)
+    return [(Cube(variables, rows), weight) for rows, weight in _deal(weighted, parts)]
+
+
+def _default_order(formula: Formula) -> Variables:
+    """Start where the choice is narrowest, and carry on through the cells in order."""
+    lead = min(formula.word_tables, key=lambda table: (len(table.variables) < 2, len(table.rows)))
+    return tuple(dict.fromkeys([*lead.variables, *range(formula.letter_variables)]))
+
+
+def _weigh_rows(formula: Formula, lead: Table) -> Weighted:
+    """The rows that every crossing table allows, with those that it allows most often first."""
+    weights = [1.0] * len(lead.rows)
+    for place, variable in enumerate(lead.variables):
+        for table in formula.word_tables:
+            if table is not lead and variable in table.variables:
+                position = table.variables.index(variable)
+                counts = Counter([row[position] for row in table.rows])
+                # Work grows with the variety of what can follow, more slowly than with its count.
+                shares = {x: math.sqrt(count / len(table.rows)) for x, count in counts.items()}
+                weights = list(map(mul, weights, [shares.get(r[place], 0) for r in lead.rows]))
+    head_start = len(weights) / 20  # so that rank favours common words without ruling alone
+    promise = [-weight / (rank + head_start) for rank, weight in enumerate(weights)]
+    ranks = sorted(range(len(weights)), key=promise.__getitem__)
+    return [(lead.rows[rank], weights[rank]) for rank in ranks if weights[rank]]
+
+
+def _extend(formula: Formula, variables: Variables, weighted: Weighted, variable: int) -> Weighted:
+    """Add each value of one more variable that the tables allow, sharing out the weight."""
+    continuations = []
+    for table in formula.word_tables:
+        if variable in table.variables:
+            known = [
+                (table.variables.index(v), i)
+                for i, v in enumerate(variables)
+                if v in table.variables
+            ]
+            position = table.variables.index(variable)
+            counts: dict[Row, dict[int, int]] = {}
+            for row in table.rows:
+                by_value = counts.setdefault(tuple([row[p] for p, _ in known]), {})
+                by_value[row[position]] = by_value.get(row[position], 0) + 1
+            continuations.append((known, counts))
+    extended = []
+    for row, weight in weighted:
+        options = [
+            counts.get(tuple(row[i] for _, i in known), {}) for known, counts in continuations
+        ]
+        shares = {x: math.sqrt(math.prod(o.get(x, 0) for o in options)) for x in options[0]}
+        total = sum(shares.values())
+        for value in sorted(filter(shares.__getitem__, shares), key=lambda x: -shares[x]):
+            extended.append(((*row, value), weight * shares[value] / total))
+    return extended
+
+
+def _deal(
+    weighted: Sequence[tuple[Row, float]], parts: int
+) -> Iterator[tuple[tuple[Row, ...], float]]:
+    """Group neighbouring assignments. Rare ones take more work than their weights suggest, and
+    come last, so a floor under the weights keeps the last cubes from being the longest."""
+    total = sum(weight for _, weight in weighted)
+    rows: list[Row] = []
+    share = 0.0
+    for row, weight in weighted:
+        rows.append(row)
+        share += 0.9 * weight / total + 0.1 / len(weighted)
+        if share * parts >= 1:
+            yield tuple(rows), share
+            rows, share = [], 0.0
+    if rows:
+        yield tuple(rows), share

@@ -1,0 +1,74 @@
+"""Saying why a problem has no fill."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+from cpsolve.backends.base import Backend
+from cpsolve.backends.registry import find_backend
+from cpsolve.errors import Incomplete
+from cpsolve.problem.problem import Problem
+from cpsolve.problem.statement import Statement
+from cpsolve.search.options import RunOptions
+from cpsolve.search.run import Run
+
+
+def explain(
+    problem: Problem, *, backend: str | Backend = "auto", time_limit: float | None = 10
+) -> str | None:
+    """Why a problem has no fill: a slot that no word fits, or some rules that conflict.
+
+    None if it has a fill, or if the time runs out before anything is known.
+    """
+    statement = replace(Statement.of(problem), objective=None)
+    options = RunOptions(time_limit=time_limit)
+    found_backend = find_backend(backend)
+
+    def has_fill(candidate: Statement) -> bool:
+        with Run(candidate, found_backend, options, limit=1) as run:
+            return next(run, None) is not None
+
+    def without(place: int) -> Statement:
+        rules, predicates = list(statement.added_rules), list(statement.predicates)
+        if place < len(rules):
+            del rules[place]
+        else:
+            del predicates[place - len(rules)]
+        return replace(statement, added_rules=tuple(rules), predicates=tuple(predicates))
+
+    slot = _unfillable_slot(statement)
+    is_known_empty = slot is not None
+    with suppress(Incomplete):
+        if not is_known_empty and has_fill(statement):
+            return None
+        is_known_empty = True
+        for place in reversed(range(len(statement.added_rules) + len(statement.predicates))):
+            smaller = without(place)
+            # A slot that no word fits is the plainest reason, so keep the rules that make it so.
+            if _unfillable_slot(smaller) == slot if slot else not has_fill(smaller):
+                statement = smaller
+        return _describe(statement, slot, is_minimal=True)
+    return _describe(statement, slot, is_minimal=False) if is_known_empty else None
+
+
+def _unfillable_slot(statement: Statement) -> str | None:
+    formula = statement.lower().formula
+    empty = {table.variables for table in formula.word_tables if not table.rows}
+    for number, slot in enumerate(statement.grid.slots):
+        if tuple(dict.fromkeys(formula.cells[cell] for cell in slot)) in empty:
+            return statement.grid.slot_name(number)
+    return None
+
+
+def _describe(statement: Statement, slot: str | None, is_minimal: bool) -> str:
+    names = [str(rule) for rule in statement.added_rules]
+    names += [f"the predicate {getattr(p, '__name__', p)}" for p in statement.predicates]
+    listed = "; ".join(names)
+    if slot:
+        return f"no word fits {slot}" + (f", given that {listed}" if names else "")
+    if not names:
+        return "the word list cannot fill this grid, even with no added rule"
+    if not is_minimal:
+        return f"no fill meets these rules, though fewer may be to blame: {listed}"
+    if len(names) == 1:
+        return f"there are fills, but none in which {listed}"
+    return f"these rules conflict, and no fewer do: {listed}"

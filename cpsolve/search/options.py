@@ -1,0 +1,60 @@
+"""The options that every kind of run takes."""
+
+import math
+import os
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, NamedTuple
+
+from cpsolve.errors import Incomplete, InputError, Status
+
+if TYPE_CHECKING:
+    from distributed import Client
+
+MAX_JOBS = 1024
+
+
+class Progress(NamedTuple):
+    """How far a run has got."""
+
+    share: float
+    """Of the estimated work, from 0 to 1."""
+    found: int
+    seconds_left: float | None
+    """None until there is something to judge by."""
+
+
+@dataclass(frozen=True)
+class RunOptions:
+    """The clock of the time limit starts when these are made."""
+
+    jobs: int | None = None
+    time_limit: float | None = None
+    checkpoint: str | os.PathLike[str] | None = None
+    scheduler: "str | Client | None" = None
+    progress: Callable[[Progress], object] | None = None
+    started: float = field(default_factory=time.monotonic)
+
+    def __post_init__(self) -> None:
+        if self.jobs is not None and not 1 <= self.jobs <= MAX_JOBS:
+            raise InputError(f"jobs must be from 1 to {MAX_JOBS:,}, not {self.jobs}")
+        if self.time_limit is not None and not self.time_limit >= 0:
+            raise InputError(f"the time limit must be 0 seconds or more, not {self.time_limit}")
+
+    @property
+    def workers(self) -> int:
+        if self.jobs is not None:
+            return self.jobs
+        if hasattr(os, "sched_getaffinity"):
+            return len(os.sched_getaffinity(0))
+        return os.cpu_count() or 1
+
+    @property
+    def deadline(self) -> float:
+        """On the clock of `time.monotonic`."""
+        return math.inf if self.time_limit is None else self.started + self.time_limit
+
+    def check_time(self) -> None:
+        if time.monotonic() >= self.deadline:
+            raise Incomplete(Status.OUT_OF_TIME)

@@ -1,0 +1,136 @@
+"""Running units on this machine: a thread per job, working itself or through a process."""
+
+import atexit
+import math
+import queue
+import threading
+import time
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from cpsolve.errors import Incomplete, Status
+from cpsolve.search.task import Batch, Event, Events, Stopped, Work, WorkerLost
+
+if TYPE_CHECKING:
+    from cpsolve.search.process import WorkerProcess
+
+_POLL_SECONDS = 0.05
+_SECONDS_TO_STOP = 0.5
+
+# Workers wait once this many batches are unread, so a slow reader costs time and not memory.
+_MOST_UNREAD = 32
+
+
+def run_locally(work: Work, units: Mapping[int, bytes], jobs: int, deadline: float) -> Events:
+    """Units start in the order given. At the deadline workers stop, even if nobody is reading."""
+    pool = _Pool(work, units)
+    atexit.register(pool.close)
+    try:
+        pool.start(min(jobs, len(units)), deadline)
+        unfinished = len(units)
+        while unfinished:
+            event = pool.next_event()
+            unfinished -= event is not None and event.batch is None
+            yield event
+    finally:
+        pool.close()
+        atexit.unregister(pool.close)
+
+
+class _Pool:
+    def __init__(self, work: Work, units: Mapping[int, bytes]) -> None:
+        self._work = work
+        self._units = units
+        self._waiting: queue.SimpleQueue[int | None] = queue.SimpleQueue()
+        for number in units:
+            self._waiting.put(number)
+        self._news: queue.Queue[Event | BaseException] = queue.Queue(_MOST_UNREAD)
+        self._stopping = threading.Event()
+        self._threads: list[threading.Thread] = []
+        self._processes: list[WorkerProcess] = []
+        self._timer: threading.Timer | None = None
+        self._lost = 0
+
+    def start(self, jobs: int, deadline: float) -> None:
+        if not self._work.on_threads:
+            from cpsolve.search.process import worker_processes
+
+            self._processes = worker_processes(self._work, jobs)
+        self._threads = [
+            threading.Thread(target=self._serve, args=(job,), daemon=True) for job in range(jobs)
+        ]
+        for thread in self._threads:
+            thread.start()
+        if deadline < math.inf:
+            seconds = min(deadline - time.monotonic(), threading.TIMEOUT_MAX)
+            self._timer = threading.Timer(seconds, self._stop)
+            self._timer.daemon = True
+            self._timer.start()
+
+    def next_event(self) -> Event | None:
+        try:
+            news = self._news.get(timeout=_POLL_SECONDS)
+        except queue.Empty:
+            if self._stopping.is_set():
+                raise Incomplete(Status.OUT_OF_TIME) from None
+            return None
+        if isinstance(news, WorkerLost):
+            self._lost += 1
+            if self._lost == len(self._threads):
+                raise Incomplete(Status.INTERRUPTED, reason=f"every worker was lost: {news}")
+            return None
+        if isinstance(news, MemoryError):
+            raise Incomplete(Status.INTERRUPTED, reason="out of memory")
+        if isinstance(news, BaseException):
+            raise news
+        return news
+
+    def _serve(self, job: int) -> None:
+        number = None
+
+        def emit(size: int, records: bytes) -> None:
+            assert number is not None
+            if size:
+                self._send(Event(number, Batch(size, records)))
+            elif self._stopping.is_set():
+                raise Stopped
+
+        with suppress(Stopped):
+            try:
+                worker = self._processes[job].run if self._processes else self._work.start()
+                while (number := self._waiting.get()) is not None:
+                    worker(self._units[number], emit)
+                    self._send(Event(number, None))
+            except WorkerLost as error:
+                self._waiting.put(number)  # for any other job that still has a process
+                self._send(error)
+            except BaseException as error:
+                self._send(error)
+
+    def _send(self, news: Event | BaseException) -> None:
+        while not self._stopping.is_set():
+            with suppress(queue.Full):
+                self._news.put(news, timeout=_POLL_SECONDS)
+                return
+        raise Stopped
+
+    def _stop(self) -> None:
+        self._stopping.set()
+        for _ in self._threads:
+            self._waiting.put(None)
+        for process in self._processes:
+            process.close()
+
+    def close(self) -> None:
+        if self._timer:
+            self._timer.cancel()
+        self._stop()
+        with suppress(queue.Empty):  # wakes any thread that is waiting for room
+            while True:
+                self._news.get_nowait()
+        # A thread that is still loading cannot be hurried, and will stop at its first report.
+        give_up = time.monotonic() + _SECONDS_TO_STOP
+        for thread in self._threads:
+            if thread.is_alive() and thread is not threading.current_thread():
+                thread.join(max(give_up - time.monotonic(), 0))

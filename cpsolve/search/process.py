@@ -1,0 +1,200 @@
+"""Workers in processes of their own, which can be killed at any moment or die by themselves.
+
+They are plain subprocesses, not a pool's: a unit must stream its solutions as it finds them, and
+the death of one process must not take the others with it. A process gets only pickled work and
+units, and never imports the user's script.
+"""
+
+import os
+import pickle
+import queue
+import subprocess
+import sys
+import tempfile
+import threading
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import IO, Any
+
+import cloudpickle
+
+from cpsolve.search.task import Emit, Stopped, Work, WorkerLost
+
+# A process that dies is replaced, until this many have died on one unit.
+_ATTEMPTS = 3
+_BYTES_KEPT_IN_MEMORY = 1 << 20
+
+_START = (
+    "import pickle, sys; sys.path[:] = pickle.load(sys.stdin.buffer); "
+    "from cpsolve.search.process import serve; serve()"
+)
+
+
+def worker_processes(work: Work, count: int) -> "list[WorkerProcess]":
+    """Each starts when it gets its first unit. Any can take over a unit that another lost."""
+    pickled = cloudpickle.dumps(work)
+    deliveries: dict[bytes, _Delivery] = {}
+    return [WorkerProcess(pickled, deliveries) for _ in range(count)]
+
+
+class _Delivery:
+    """What a unit has emitted so far, so that doing it again repeats nothing."""
+
+    def __init__(self) -> None:
+        self._size = 0
+        self._records = tempfile.SpooledTemporaryFile(_BYTES_KEPT_IN_MEMORY)  # noqa: SIM115
+
+    def only_new(self, emit: Emit) -> Emit:
+        """For one attempt. The order of solutions may differ from one attempt to the next."""
+        self._records.seek(0)
+        earlier = self._records.read()
+        seen = set(_cut(earlier, self._size)) if earlier else set()
+        to_skip = 0 if earlier else self._size
+
+        def emit_new(size: int, records: bytes) -> None:
+            nonlocal to_skip
+            if seen and size:
+                fresh = [record for record in _cut(records, size) if record not in seen]
+                size, records = len(fresh), b"".join(fresh)
+            skipped = min(size, to_skip)  # bare counts are interchangeable
+            to_skip -= skipped
+            self._size += size - skipped
+            self._records.write(records)
+            emit(size - skipped, records)
+
+        return emit_new
+
+    def close(self) -> None:
+        self._records.close()
+
+
+def _cut(records: bytes, size: int) -> Iterator[bytes]:
+    width = len(records) // size
+    return (records[start : start + width] for start in range(0, len(records), width))
+
+
+class _Died(Exception):
+    pass
+
+
+class WorkerProcess:
+    """One thread calls `run`, and any thread may call `close`."""
+
+    def __init__(self, pickled_work: bytes, deliveries: dict[bytes, _Delivery]) -> None:
+        self._pickled_work = pickled_work
+        self._deliveries = deliveries
+        self._process: subprocess.Popen[bytes] | None = None
+        self._lock = threading.Lock()
+        self._is_closed = False
+
+    def run(self, unit: bytes, emit: Emit) -> None:
+        delivery = self._deliveries.pop(unit, None) or _Delivery()
+        try:
+            for _ in range(_ATTEMPTS):
+                try:
+                    return self._attempt(unit, delivery.only_new(emit))
+                except _Died:
+                    code = self._kill()
+            self._deliveries[unit] = delivery
+            cause = f"killed by signal {-code}" if code < 0 else f"ended with code {code}"
+            raise WorkerLost(f"its process was {cause} {_ATTEMPTS} times over")
+        finally:
+            if self._deliveries.get(unit) is not delivery:
+                delivery.close()
+
+    def _attempt(self, unit: bytes, emit: Emit) -> None:
+        with self._lock:
+            if self._is_closed:
+                raise Stopped
+            is_new = self._process is None
+            process = self._process = self._process or _spawn()
+        assert process.stdin
+        assert process.stdout
+        with _broken_pipe_is_death():
+            if is_new:
+                process.stdin.write(pickle.dumps(sys.path) + self._pickled_work)
+            _send(process.stdin, unit)
+        while True:
+            with _broken_pipe_is_death():
+                message = pickle.load(process.stdout)
+            if message is None:
+                return
+            if isinstance(message, BaseException):
+                raise message
+            emit(*message)
+
+    def _kill(self) -> int:
+        """Returns the exit code."""
+        with self._lock:
+            process, self._process = self._process, None
+        if process is None:
+            raise Stopped
+        process.kill()
+        code = process.wait()
+        for pipe in filter(None, (process.stdin, process.stdout)):
+            with suppress(OSError):
+                pipe.close()
+        return code
+
+    def close(self) -> None:
+        with self._lock:
+            self._is_closed = True
+        with suppress(Stopped):
+            self._kill()
+
+
+def _spawn() -> "subprocess.Popen[bytes]":
+    # In its own session it gets no Ctrl-C, which solver libraries handle badly.
+    return subprocess.Popen(
+        [sys.executable, "-P", "-c", _START],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        start_new_session=True,
+        creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+    )
+
+
+@contextmanager
+def _broken_pipe_is_death() -> Iterator[None]:
+    try:
+        yield
+    except (EOFError, OSError, ValueError, pickle.UnpicklingError) as error:
+        raise _Died from error
+
+
+def _send(pipe: IO[bytes], message: Any) -> None:
+    pipe.write(pickle.dumps(message))
+    pipe.flush()
+
+
+def serve() -> None:
+    """The worker's side. It ends as soon as its parent does, however that ends."""
+    replies = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # whatever a solver prints must not reach the replies
+    requests: queue.SimpleQueue[Any] = queue.SimpleQueue()
+
+    def listen() -> None:
+        try:
+            while True:
+                requests.put(pickle.load(sys.stdin.buffer))
+        except (EOFError, pickle.UnpicklingError):
+            os._exit(0)
+        except Exception as error:
+            requests.put(error)
+
+    threading.Thread(target=listen, daemon=True).start()
+    try:
+        if isinstance(work := requests.get(), Exception):
+            raise work
+        worker = work.start()
+        while True:
+            worker(requests.get(), lambda *batch: _send(replies, batch))
+            _send(replies, None)
+    except BrokenPipeError:
+        pass
+    except Exception as error:
+        error.add_note(f"In a worker process:\n{traceback.format_exc()}")
+        _send(replies, error)
+    finally:
+        os._exit(1)
