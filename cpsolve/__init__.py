@@ -1,1 +1,59 @@
-"""Enumerate word squares and fill word grids with CP-SAT, SAT or a native search."""
+"""Enumerate word squares and fill word grids with CP-SAT, SAT or a native search.
+
+The names in `__all__`, and those of `cpsolve.extend`, `cpsolve.patterns` and
+`cpsolve.squareword`, are the public API. Everything else is private.
+"""
+
+from cpsolve.errors import Incomplete, InputError, Notice, Status
+from cpsolve.output.formats import write
+from cpsolve.problem.fill import Fill
+from cpsolve.problem.grid import Grid
+from cpsolve.problem.lowering import Lowering
+from cpsolve.problem.model_files import build_model, list_models
+from cpsolve.problem.places import Cell, Line, all_different, is_word, table
+from cpsolve.problem.problem import Kind, Problem, square
+from cpsolve.problem.rules.base import Rule
+from cpsolve.problem.rules.totals import Total
+from cpsolve.problem.shape import Shape
+from cpsolve.search.api import count, optimize, solve
+from cpsolve.search.explain import explain
+from cpsolve.search.optimum import Optimum
+from cpsolve.search.options import Progress
+from cpsolve.search.run import Run
+from cpsolve.words.lexicon import Lexicon
+from cpsolve.words.loading import load_words
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "Cell",
+    "Fill",
+    "Grid",
+    "Incomplete",
+    "InputError",
+    "Kind",
+    "Lexicon",
+    "Line",
+    "Lowering",
+    "Notice",
+    "Optimum",
+    "Problem",
+    "Progress",
+    "Rule",
+    "Run",
+    "Shape",
+    "Status",
+    "Total",
+    "all_different",
+    "build_model",
+    "count",
+    "explain",
+    "is_word",
+    "list_models",
+    "load_words",
+    "optimize",
+    "solve",
+    "square",
+    "table",
+    "write",
+]

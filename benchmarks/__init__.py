@@ -1,0 +1,1 @@
+"""Timings that check their answers. docs/performance.md says how to run them."""

@@ -1,0 +1,120 @@
+"""How a command ends: signals, the time limit, errors, and their exit codes."""
+
+import _thread
+import os
+import signal
+import sys
+import threading
+import time
+import traceback
+import warnings
+from collections.abc import Callable
+from enum import IntEnum
+from typing import Any, NoReturn
+
+from cpsolve.cli import terminal
+from cpsolve.errors import Incomplete, InputError, Notice, Status
+from cpsolve.problem.model_files import fault_in_model
+
+STARTED = time.monotonic()
+
+# A search notices its deadline by itself. The alarm is for loading, or a reader that has stalled.
+_ALARM_DELAY_SECONDS = 0.25
+
+
+class ExitCode(IntEnum):
+    FINISHED = 0
+    CHECK_FAILED = 1
+    BAD_INPUT = 2
+    INCOMPLETE = 3
+    BUG = 70
+
+
+class Stop(BaseException):
+    """A signal or the alarm. It is no Exception, so that nothing swallows it on its way out."""
+
+    def __init__(self, status: Status, code: int) -> None:
+        self.status = status
+        self.code = code
+        self.found: int | None = None
+
+
+_alarm_has_rung = threading.Event()
+
+
+def set_alarm(deadline: float) -> None:
+    """Stop the command just after a time on the monotonic clock, whatever it is doing."""
+
+    def ring() -> None:
+        _alarm_has_rung.set()
+        if hasattr(signal, "pthread_kill"):  # this also breaks into a blocked read or write
+            signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGTERM)
+        else:
+            _thread.interrupt_main(signal.SIGTERM)
+
+    seconds = deadline - time.monotonic() + _ALARM_DELAY_SECONDS
+    timer = threading.Timer(min(seconds, threading.TIMEOUT_MAX), ring)
+    timer.daemon = True
+    timer.start()
+
+
+def _on_signal(number: int, _frame: object) -> NoReturn:
+    _handle_signals(signal.SIG_IGN)  # so that cleaning up is not interrupted in turn
+    if _alarm_has_rung.is_set():
+        raise Stop(Status.OUT_OF_TIME, ExitCode.INCOMPLETE)
+    raise Stop(Status.INTERRUPTED, 128 + number)
+
+
+def _handle_signals(handler: Any) -> None:
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, handler)
+
+
+def run_to_exit(command: Callable[[], object]) -> NoReturn:
+    terminal.use_utf8()
+    warnings.simplefilter("always", Notice)
+    warnings.showwarning = lambda message, *_, **__: terminal.note(f"note: {message}")
+    try:
+        try:
+            _handle_signals(_on_signal)
+            try:
+                command()
+            finally:
+                terminal.hide_progress()
+        except SystemExit as exit_request:
+            if fault_in_model(exit_request):
+                raise
+            sys.stdout.flush()
+            code = exit_request.code if isinstance(exit_request.code, int) else 0
+        else:
+            code = ExitCode.FINISHED
+        finally:
+            _handle_signals(signal.SIG_IGN)
+    except BaseException as error:
+        code = _report(error)
+    sys.stderr.flush()
+    # A normal exit would wait for a stalled reader, and for any thread still loading a formula.
+    os._exit(code)
+
+
+def _report(error: BaseException) -> int:
+    """Say what went wrong, and return the exit code."""
+    if isinstance(error, Stop):
+        found = "" if error.found is None else f": {error.found:,} found so far"
+        terminal.say(f"incomplete ({error.status}){found}")
+        return error.code
+    if isinstance(error, terminal.ReaderGone | BrokenPipeError):
+        return ExitCode.FINISHED
+    if isinstance(error, Incomplete):
+        terminal.say(str(error))
+        return ExitCode.INCOMPLETE
+    if (fault := fault_in_model(error)) or isinstance(error, InputError):
+        terminal.say(f"error: {fault or error}")
+        return ExitCode.BAD_INPUT
+    if isinstance(error, MemoryError | OSError):
+        cause = "out of memory" if isinstance(error, MemoryError) else f"cannot write: {error}"
+        terminal.say(f"incomplete ({cause})")
+        return ExitCode.INCOMPLETE
+    traceback.print_exception(error)
+    terminal.say("This is a bug in cpsolve. Please report it, with the lines above.")
+    return ExitCode.BUG

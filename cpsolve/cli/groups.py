@@ -1,0 +1,43 @@
+"""Options that several commands share, each declared once as a field of a dataclass."""
+
+import dataclasses
+import functools
+import inspect
+from collections.abc import Callable, Iterator
+from typing import Any
+
+
+def with_option_groups(command: Callable[..., None]) -> Callable[..., None]:
+    """Shows typer a parameter whose type is a dataclass as that class's fields."""
+
+    @functools.wraps(command)
+    def run(**arguments: Any) -> None:
+        _call(command, arguments)
+
+    parameters = list(_flattened(command))
+    run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return run
+
+
+def _flattened(function: Callable[..., Any]) -> Iterator[inspect.Parameter]:
+    for parameter in inspect.signature(function).parameters.values():
+        if _is_group(parameter):
+            yield from _flattened(parameter.annotation)
+        else:
+            yield parameter.replace(kind=inspect.Parameter.KEYWORD_ONLY)
+
+
+def _call(function: Callable[..., Any], arguments: dict[str, Any]) -> Any:
+    return function(
+        **{
+            name: _call(parameter.annotation, arguments)
+            if _is_group(parameter)
+            else arguments[name]
+            for name, parameter in inspect.signature(function).parameters.items()
+        }
+    )
+
+
+def _is_group(parameter: inspect.Parameter) -> bool:
+    return isinstance(parameter.annotation, type) and dataclasses.is_dataclass(parameter.annotation)

@@ -1,0 +1,44 @@
+"""The options that say where fills go, and in what form."""
+
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import partial
+from typing import Annotated, BinaryIO
+
+import typer
+
+from cpsolve.cli import terminal
+from cpsolve.errors import InputError
+from cpsolve.output.destination import check_writable
+from cpsolve.output.formats import FORMATS, check_format
+
+output_option = partial(typer.Option, rich_help_panel="Output", show_default=False)
+
+OutputFile = Annotated[
+    str | None,
+    output_option("--output", "-o", metavar="FILE", help="Write here, not to standard output."),
+]
+
+
+@dataclass(frozen=True)
+class OutputOptions:
+    format: Annotated[
+        str, output_option(metavar="FORMAT", help=f"{', '.join(FORMATS)}. Default: text.")
+    ] = "text"
+    output: OutputFile = None
+
+    def destination(self, inputs: Iterable[str | None]) -> str | BinaryIO:
+        check_format(self.format)
+        return checked_destination(self.output, inputs)
+
+
+def checked_destination(output: str | None, inputs: Iterable[str | None]) -> str | BinaryIO:
+    """The output file or standard output, refused now if writing it would fail or do harm."""
+    if output is None or output == "-":
+        return terminal.results()
+    check_writable(output)
+    for path in filter(None, inputs):
+        if os.path.exists(path) and os.path.exists(output) and os.path.samefile(path, output):
+            raise InputError(f"cannot write {output}: this run also reads it")
+    return output

@@ -1,0 +1,88 @@
+"""The shape and the options that state a problem, the same on every command."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Annotated
+
+import typer
+
+from cpsolve.cli.word_options import WordOptions
+from cpsolve.errors import InputError
+from cpsolve.problem.model_files import build_model
+from cpsolve.problem.places import Line, is_word
+from cpsolve.problem.problem import Kind, Orientations, Problem
+from cpsolve.problem.rules.base import Rule
+from cpsolve.words.lexicon import Lexicon
+
+_option = partial(typer.Option, rich_help_panel="Problem", show_default=False)
+
+
+@dataclass(frozen=True, kw_only=True)
+class ProblemOptions:
+    shape: Annotated[
+        str, typer.Argument(metavar="SHAPE", help="5, 5x6 (rows by columns) or a grid file.")
+    ]
+    kind: Annotated[
+        Kind | None,
+        _option(
+            metavar="KIND",
+            help="double (the default): all words distinct. symmetric: rows equal columns. "
+            "any: words may repeat.",
+        ),
+    ] = None
+    orientations: Annotated[
+        Orientations | None,
+        _option(
+            metavar="one|all", help="Of a fill and its transpose, keep one (the default) or all."
+        ),
+    ] = None
+    row: Annotated[
+        list[str] | None,
+        _option(metavar="N=PATTERN", help="Row N, from 1, matches a pattern such as s.[aeiou].e."),
+    ] = None
+    col: Annotated[
+        list[str] | None, _option(metavar="N=PATTERN", help="The same for a column.")
+    ] = None
+    include: Annotated[
+        list[str] | None, _option(metavar="WORD", help="The word fills some slot.")
+    ] = None
+    diagonals: Annotated[
+        bool, _option("--diagonals", help="Both diagonals, read downwards, are words too.")
+    ] = False
+    model: Annotated[
+        str | None,
+        _option(metavar="NAME|FILE", help="Build from a model: see `cpsolve models`."),
+    ] = None
+    word_options: WordOptions
+
+    def build(self, words: Lexicon | None = None) -> Problem:
+        words = self.word_options.load() if words is None else words
+        if self.model is None:
+            problem = Problem(self.shape, words, kind=self.kind or "double")
+        else:
+            problem = build_model(self.model, self.shape, words, kind=self.kind)
+        problem.orientations = self.orientations or problem.orientations
+        if self.row:
+            problem.add(_pattern_rules("--row", self.row, problem.rows))
+        if self.col:
+            problem.add(_pattern_rules("--col", self.col, problem.columns))
+        problem.add(map(problem.includes, self.include or ()))
+        if self.diagonals:
+            problem.add(is_word(problem.diagonal), is_word(problem.antidiagonal))
+        return problem
+
+    @property
+    def input_files(self) -> list[str]:
+        lists = [*(self.word_options.words or ()), *(self.word_options.exclude or ())]
+        return [self.shape, *lists, *filter(None, [self.model])]
+
+
+def _pattern_rules(flag: str, values: Sequence[str], lines: Sequence[Line]) -> Iterator[Rule]:
+    for value in values:
+        number, _, pattern = value.partition("=")
+        if not (number.strip().isdecimal() and len(number) < 10 and pattern):
+            raise InputError(f"{flag} takes N=PATTERN, such as 1=s...e, not {value!r}")
+        if not 1 <= int(number) <= len(lines):
+            raise InputError(f"{flag} {value}: the number must be from 1 to {len(lines)}")
+        yield lines[int(number) - 1].matches(pattern)

@@ -1,0 +1,64 @@
+"""cpsolve solve"""
+
+import os
+import sys
+from typing import Annotated
+
+from cpsolve.backends.registry import find_backend
+from cpsolve.cli import summary, terminal
+from cpsolve.cli.output_options import OutputOptions, output_option
+from cpsolve.cli.problem_options import ProblemOptions
+from cpsolve.cli.run_options import BackendOption, CheckpointOption, RunFlags, SeedOption
+from cpsolve.errors import Incomplete, InputError, Status
+from cpsolve.output.formats import write
+from cpsolve.problem.statement import Statement
+from cpsolve.search.run import Run
+
+FILLS_ON_A_TERMINAL = 20
+
+
+def command(
+    *,
+    problem_options: ProblemOptions,
+    limit: Annotated[int | None, output_option(metavar="K", help="Stop after K fills.")] = None,
+    everything: Annotated[
+        bool, output_option("--all", help=f"On a terminal, go on past {FILLS_ON_A_TERMINAL} fills.")
+    ] = False,
+    out: OutputOptions,
+    backend: BackendOption = "auto",
+    seed: SeedOption = None,
+    checkpoint: CheckpointOption = None,
+    flags: RunFlags,
+) -> None:
+    """List the fills of a grid, as they are found."""
+    options = flags.begin(checkpoint, seed)
+    if everything and limit is not None:
+        raise InputError("give --limit or --all, not both")
+    destination = out.destination([*problem_options.input_files, checkpoint])
+    if checkpoint is not None:
+        if not isinstance(destination, str):
+            raise InputError("--checkpoint needs -o FILE, so that each fill is written just once")
+        if os.path.realpath(checkpoint) == os.path.realpath(destination):
+            raise InputError("--checkpoint and -o must be different files")
+    is_preview = limit is None and not everything and out.output is None and sys.stdout.isatty()
+    problem = problem_options.build()
+    run = Run(
+        Statement.of(problem),
+        find_backend(backend),
+        options,
+        limit=FILLS_ON_A_TERMINAL if is_preview else limit,
+        seed=seed,
+    )
+    try:
+        with summary.watching(run):
+            write(run, destination, out.format)
+    except Incomplete:
+        if run.optimum and not run.optimum.proved:
+            write([run.optimum.fill], destination, out.format)
+            terminal.say(f"the best found is {run.optimum.value:,}, and it is not proved optimal")
+        raise
+    summary.summarize(run)
+    if is_preview and run.status is Status.LIMIT:
+        terminal.note("Add --all for the rest, or try `cpsolve count` or `cpsolve best`.")
+    if not run.found:
+        summary.say_why_empty(problem, backend, options)

@@ -1,0 +1,144 @@
+"""The two streams: results on standard output, and all else on standard error."""
+
+import io
+import os
+import select
+import stat
+import sys
+import time
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any, BinaryIO, cast
+
+from cpsolve.search.options import Progress
+
+if TYPE_CHECKING:
+    import rich.progress
+
+# The bar waits for this long a silence, so short runs never show it, or import it.
+_SECONDS_BEFORE_BAR = 0.5
+
+
+class ReaderGone(Exception):
+    """Standard output was closed, as by `| head`."""
+
+
+class _Screen:
+    def __init__(self) -> None:
+        self.is_quiet = False
+        self.bar: rich.progress.Progress | None = None
+        self.last_written = time.monotonic()
+
+
+_screen = _Screen()
+
+
+def use_utf8() -> None:
+    for stream, errors in ((sys.stdout, "strict"), (sys.stderr, "backslashreplace")):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors=errors)
+
+
+def set_quiet(is_quiet: bool) -> None:
+    _screen.is_quiet = is_quiet
+
+
+def is_quiet() -> bool:
+    return _screen.is_quiet
+
+
+def say(message: str) -> None:
+    """An error, or word of an incomplete result. Nothing silences it."""
+    hide_progress()
+    with suppress(OSError):
+        print(message, file=sys.stderr, flush=True)
+
+
+def note(message: str) -> None:
+    """A notice or a summary, unless --quiet was given."""
+    if not _screen.is_quiet:
+        say(message)
+
+
+def show(text: object) -> None:
+    """A line of results."""
+    results().write(f"{text}\n".encode())
+
+
+def results() -> BinaryIO:
+    return cast(BinaryIO, _Results())
+
+
+class _Results(io.RawIOBase):
+    def __init__(self) -> None:
+        sys.stdout.flush()
+        self._is_terminal = sys.stdout.isatty()
+        is_pipe = stat.S_ISFIFO(os.fstat(1).st_mode)
+        # A pipe takes this much whole or not at all, so a stop never leaves half a line in it.
+        self._most = getattr(select, "PIPE_BUF", sys.maxsize) if is_pipe else sys.maxsize
+
+    def write(self, data: Any) -> int:
+        if self._is_terminal:
+            hide_progress()
+        text, start = bytes(data), 0
+        try:
+            while start < len(text):
+                end = min(start + self._most, len(text))
+                if end < len(text):
+                    end = text.rfind(b"\n", start, end) + 1 or end
+                start += sys.stdout.buffer.write(text[start:end])
+                sys.stdout.buffer.flush()
+        except BrokenPipeError:
+            raise ReaderGone from None
+        return len(text)
+
+
+def show_progress(progress: Progress) -> None:
+    if _screen.bar is None:
+        is_due = time.monotonic() - _screen.last_written >= _SECONDS_BEFORE_BAR
+        if _screen.is_quiet or not is_due or progress.share >= 1 or not sys.stderr.isatty():
+            return
+        _screen.bar = _new_bar()
+    left = (
+        "" if progress.seconds_left is None else f", about {duration(progress.seconds_left)} left"
+    )
+    task = _screen.bar.task_ids[0]
+    _screen.bar.update(
+        task, completed=progress.share, description=f"{progress.found:,} found{left}"
+    )
+    _screen.bar.refresh()
+
+
+def _new_bar() -> "rich.progress.Progress":
+    from rich import console, progress
+
+    bar = progress.Progress(
+        progress.BarColumn(),
+        progress.TaskProgressColumn(),
+        progress.TextColumn("{task.description}"),
+        console=console.Console(stderr=True),
+        auto_refresh=False,
+        transient=True,
+        redirect_stdout=False,
+        redirect_stderr=False,
+    )
+    bar.add_task("", total=1)
+    bar.start()
+    return bar
+
+
+def hide_progress() -> None:
+    if _screen.bar is not None:
+        _screen.bar.stop()
+    _screen.bar = None
+    _screen.last_written = time.monotonic()
+
+
+def duration(seconds: float) -> str:
+    for unit, size in (("years", 365.25 * 86400), ("days", 86400), ("h", 3600), ("min", 60)):
+        if seconds >= 2 * size:
+            return f"{seconds / size:,.1f} {unit}"
+    return f"{seconds:.{0 if seconds >= 10 else 1 if seconds >= 1 else 2}f} s"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -1,0 +1,53 @@
+"""An output file that is not touched until there is something to put in it."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from io import BufferedIOBase
+from pathlib import Path
+from typing import Any, BinaryIO, cast
+
+from cpsolve.errors import InputError
+
+FilePath = str | os.PathLike[str]
+
+
+class _LazyFile(BufferedIOBase):
+    def __init__(self, path: FilePath) -> None:
+        self._path = path
+        self.file: BinaryIO | None = None
+
+    def write(self, data: Any) -> int:
+        self.file = self.file or open(self._path, "wb")  # noqa: SIM115
+        return self.file.write(data)
+
+    def flush(self) -> None:
+        if self.file and not self.file.closed:
+            self.file.flush()
+
+
+@contextmanager
+def opened(destination: FilePath | BinaryIO) -> Iterator[BinaryIO]:
+    """A binary stream. A path is checked now, but truncated only at the first write, or when the
+    block ends without an exception: a run that fails to start destroys nothing."""
+    if not isinstance(destination, str | os.PathLike):
+        yield destination
+        return
+    check_writable(destination)
+    lazy = _LazyFile(destination)
+    try:
+        yield cast(BinaryIO, lazy)
+        lazy.write(b"")
+    finally:
+        if lazy.file:
+            lazy.file.close()
+
+
+def check_writable(destination: FilePath) -> None:
+    path = Path(destination)
+    if path.is_dir():
+        raise InputError(f"cannot write {path}: it is a folder")
+    if not path.parent.is_dir():
+        raise InputError(f"cannot write {path}: there is no folder {path.parent}")
+    if not os.access(path if path.exists() else path.parent, os.W_OK):
+        raise InputError(f"cannot write {path}: permission denied")

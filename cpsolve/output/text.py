@@ -1,0 +1,33 @@
+"""Fills as pictures for people, each followed by a blank line."""
+
+from collections.abc import Iterable
+from typing import BinaryIO
+
+from cpsolve.output.templates import Template, joined, render_batch
+from cpsolve.problem.fill import Fill, display_width
+from cpsolve.problem.grid import Grid
+from cpsolve.search.run import Run, batches_of
+
+
+def write(fills: Iterable[Fill], out: BinaryIO) -> None:
+    texts = _run_texts(fills) if isinstance(fills, Run) else (f"{fill}\n\n" for fill in fills)
+    for text in texts:
+        out.write(text.encode())
+        out.flush()
+
+
+def _run_texts(run: Run) -> Iterable[str]:
+    template: Template | None = None
+    for batch in batches_of(run):
+        if template is None:
+            is_narrow = all(display_width(letter) == 1 for letter in batch.formula.alphabet)
+            template = _template(batch.statement.grid) if is_narrow else ()
+        if template:
+            yield render_batch(template, batch)
+        else:  # wide letters need padding, which differs from fill to fill
+            yield "".join(f"{fill}\n\n" for fill in batch.fills())
+
+
+def _template(grid: Grid) -> Template:
+    lines = (joined(tuple((cell,) for cell in line), " ") for line in grid.layout or grid.slots)
+    return [*(part for line in lines for part in (*line, "\n")), "\n"]

@@ -1,0 +1,42 @@
+"""Helpers for tests in any folder."""
+
+import os
+import subprocess
+import sys
+
+COMMAND = [sys.executable, "-m", "cpsolve"]
+
+
+def cli(*arguments, stdin=None, env=None, cwd=None, timeout=120):
+    """Run the command line in a process of its own."""
+    return subprocess.run(
+        [*COMMAND, *map(str, arguments)],
+        input=stdin,
+        capture_output=True,
+        encoding="utf-8",
+        env={**os.environ, **(env or {})},
+        cwd=cwd,
+        timeout=timeout,
+    )
+
+
+def succeeds(*arguments, **options):
+    """The standard output of a command that must exit with 0."""
+    result = cli(*arguments, **options)
+    assert result.returncode == 0, result.stderr
+    return result.stdout
+
+
+def refusal(*arguments, **options):
+    """The one message of a command that must refuse its input."""
+    result = cli(*arguments, **options)
+    assert (result.returncode, result.stdout) == (2, ""), result.stderr
+    assert "Traceback" not in result.stderr
+    errors = [line for line in result.stderr.splitlines() if not line.startswith("note: ")]
+    assert len(errors) == 1, result.stderr
+    return errors[0]
+
+
+def write_words(path, words):
+    path.write_text("".join(f"{word}\n" for word in words), encoding="utf-8")
+    return path
