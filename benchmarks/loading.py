@@ -1,52 +1,37 @@
 """Time the loading of word lists, and check what was loaded.
 
-    python -m benchmarks.loading
+    python -m benchmarks.loading [plain] [scored]
 
-Each load runs in a fresh process, so its time includes importing the reader and its peak memory is
-its own. The lists are generated from a fixed seed.
+The lists are generated from fixed seeds, and each is loaded by a fresh process.
 """
 
 import argparse
-import json
 import random
-import statistics
 import string
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
-from typing import NamedTuple
+
+from benchmarks import harness
 
 SCORED_ENTRIES = 500_000
 PLAIN_ENTRIES = 50_000
 
-# Linux hands a parent's peak memory down to getrusage in the child, so prefer its own record.
+# Prints the answer, and on standard error the time that the call alone took.
 LOAD = """
-import json, os, resource, sys, time, warnings
-import cpsolve
+import sys, time, warnings
+from cpsolve import load_words
 warnings.simplefilter("ignore")
 start = time.perf_counter()
-from cpsolve.words.loading import load_words
 words = load_words(*sys.argv[1:])
-seconds = time.perf_counter() - start
-if os.path.exists("/proc/self/status"):
-    peak = 1024 * int(open("/proc/self/status").read().partition("VmHWM:")[2].split()[0])
-else:
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-print(json.dumps([seconds, peak / 1e6, len(words), words.of_length(8)[0]]))
+print(time.perf_counter() - start, file=sys.stderr)
+print(len(words), words.of_length(8)[0])
 """
 
 
-class Case(NamedTuple):
-    name: str
-    path: Path
-    words: int
-    best: str  # the first word of eight letters
-
-
-class Figures(NamedTuple):
-    seconds: float
-    megabytes: float
+def loading(path: Path, count: int, best: str) -> tuple[harness.Command, str]:
+    """A command, and what it must print: the number of words and the first of eight letters."""
+    return [sys.executable, "-c", LOAD, path], f"{count} {best}"
 
 
 def distinct_word(number: int, rng: random.Random) -> str:
@@ -56,7 +41,7 @@ def distinct_word(number: int, rng: random.Random) -> str:
     return "".join(letters + rng.choices(string.ascii_lowercase, k=rng.randint(1, 10)))
 
 
-def write_scored(folder: Path, entries: int) -> Case:
+def write_scored(folder: Path, entries: int) -> tuple[harness.Command, str]:
     """A constructor's list: WORD;50."""
     rng = random.Random(entries)
     path = folder / f"scored-{entries}.txt"
@@ -67,10 +52,10 @@ def write_scored(folder: Path, entries: int) -> Case:
             file.write(f"{word.upper()};{score}\n")
             if len(word) == 8 and score > best_score:
                 best, best_score = word, score
-    return Case(f"scored, {entries:,} entries", path, entries, best)
+    return loading(path, entries, best)
 
 
-def write_plain(folder: Path) -> Case:
+def write_plain(folder: Path) -> tuple[harness.Command, str]:
     """One word a line, with some accented and some that must be skipped."""
     rng = random.Random(0)
     endings = rng.choices(["", "é", "'s"], weights=[97, 1, 2], k=PLAIN_ENTRIES)
@@ -79,39 +64,30 @@ def write_plain(folder: Path) -> Case:
     path.write_text("\n".join(entries), encoding="utf-8")
     words = list(filter(str.isalpha, entries))
     best = next(word for word in words if len(word) == 8)
-    return Case(f"plain, {PLAIN_ENTRIES:,} lines", path, len(words), best)
+    return loading(path, len(words), best)
 
 
-def measure(case: Case, repeats: int) -> Figures:
-    """The median time and the highest peak of several loads."""
-    runs = []
-    for _ in range(repeats):
-        command = [sys.executable, "-c", LOAD, str(case.path)]
-        seconds, megabytes, *answer = json.loads(subprocess.check_output(command))
-        if answer != [case.words, case.best]:
-            raise SystemExit(f"{case.name}: loaded {answer}, not {[case.words, case.best]}")
-        runs.append(Figures(seconds, megabytes))
-    figures = Figures(statistics.median(r.seconds for r in runs), max(r.megabytes for r in runs))
-    print(f"{case.name:28} {figures.seconds:8.3f} s {figures.megabytes:8.0f} MB", flush=True)
-    return figures
+def plain(_: argparse.Namespace) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        listed, built_in = harness.race(
+            write_plain(Path(folder)), ([sys.executable, "-c", LOAD], "111690 business"), rounds=5
+        )
+    harness.report(f"{PLAIN_ENTRIES:,} plain lines", 1000 * float(listed.errors), "ms")
+    harness.report("the built-in list", 1000 * float(built_in.errors), "ms")
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description="Time the loading of word lists.")
-    parser.add_argument("--repeats", type=int, default=3)
-    parser.add_argument("--quick", action="store_true", help="leave out the tenfold list")
-    arguments = parser.parse_args()
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        measure(write_plain(folder), arguments.repeats)
-        base = measure(write_scored(folder, SCORED_ENTRIES), arguments.repeats)
-        if not arguments.quick:
-            tenfold = measure(write_scored(folder, 10 * SCORED_ENTRIES), repeats=1)
-            print(
-                f"ten times the entries: {tenfold.seconds / base.seconds:.1f} times the time, "
-                f"{tenfold.megabytes / base.megabytes:.1f} times the memory"
-            )
+def scored(_: argparse.Namespace) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        (base,) = harness.race(write_scored(Path(folder), SCORED_ENTRIES))
+        tenfold = harness.run(*write_scored(Path(folder), 10 * SCORED_ENTRIES))
+    name = f"{SCORED_ENTRIES:,} scored entries"
+    harness.report(name, float(base.errors), "s", at_most=1.5)
+    harness.report(f"{name}, whole process", base.seconds, "s")
+    harness.report(f"{name}, peak memory", base.megabytes, "MB", at_most=300)
+    ratio = float(tenfold.errors) / float(base.errors)
+    harness.report("ten times as many, time", ratio, "×", at_most=15)
+    harness.report("ten times as many, peak memory", tenfold.megabytes, "MB")
 
 
 if __name__ == "__main__":
-    main()
+    harness.main({"plain": plain, "scored": scored})

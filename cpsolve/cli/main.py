@@ -13,6 +13,7 @@ from cpsolve.cli.groups import with_option_groups
 COMMANDS = (
     "solve",
     "count",
+    "words",
     "models",
 )
 """Each is a module of this package with a `command`: a function, or a Typer of subcommands."""

@@ -91,6 +91,8 @@ def _choose_encoding(data: bytes, given: str | None, name: str, remedy: str) -> 
         if data.startswith(mark):
             return encoding
     if b"\0" in data:
+        if data.count(0) == 1:  # damaged 8-bit text, which may happen to pair up as UTF-16
+            raise _binary(name)
         return given or _unmarked_wide_encoding(data[:_SAMPLE], name)
     sample = data[:_SAMPLE]
     if 50 * (len(sample) - len(sample.translate(None, _CONTROL_BYTES))) > len(sample):

@@ -128,11 +128,11 @@ def test_only_a_merely_alphabetical_list_earns_the_warning_on_rank(load):
 def test_ordinary_lists_import_nothing_heavy(tmp_path):
     (tmp_path / "list.txt").write_text("the\ncafé\ndon't\nμ\n", encoding="utf-8")
     script = (
-        "import sys; from cpsolve.words.loading import load_words; "
-        "load_words(); 'café' in load_words('list.txt'); print(*sys.modules)"
+        "import sys; from cpsolve import load_words; before = set(sys.modules); "
+        "load_words(); 'café' in load_words('list.txt'); print(*sys.modules.keys() - before)"
     )
     run = subprocess.run(
         [sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True, check=True
     )
-    heavy = {"numpy", "regex", "charset_normalizer", "rich", "csv", "json"}
+    heavy = {"numpy", "regex", "charset_normalizer", "rich", "zipfile", "csv", "json"}
     assert heavy.isdisjoint(run.stdout.split())
