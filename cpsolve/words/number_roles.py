@@ -4,7 +4,7 @@ import itertools
 import math
 import operator
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from cpsolve.errors import InputError, notify
 from cpsolve.words.column_names import ORDERING, Role
@@ -20,6 +20,8 @@ class NumberColumn(NamedTuple):
     values: list[float | None]
 
     def known(self) -> list[float]:
+        if set(map(type, self.values)) == {int}:
+            return cast("list[float]", self.values)
         return [value for value in self.values if value is not None and value is not math.nan]
 
 

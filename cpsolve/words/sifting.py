@@ -4,6 +4,7 @@ Lists run to millions of entries, so the work is done on whole lists, and in C, 
 """
 
 import math
+import operator
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import cast
 
@@ -30,20 +31,22 @@ class Sieve:
         self._entries = entries
         self._report = report
         self._order: Sequence[int] = range(len(entries.texts))
-        self._texts, self._scores = entries.texts, entries.scores
+        self._texts: Sequence[str] = entries.texts
+        self._scores = entries.scores
         # Sorting comes first so that the words are made, and lie in memory, in the order of use.
-        if (numbers := entries.ranks or entries.scores) and not entries.is_ranked:
+        numbers = entries.ranks or entries.scores or ()
+        if len(numbers) > 1 and not entries.is_ranked:
             self._order = _order(numbers, highest_first=not entries.ranks)
-            self._texts = list(map(entries.texts.__getitem__, self._order))
-            if entries.scores:
-                self._scores = list(map(entries.scores.__getitem__, self._order))
+            in_order = operator.itemgetter(*self._order)
+            self._texts = in_order(entries.texts)
+            self._scores = entries.scores and in_order(entries.scores)
 
         written = "\n".join(self._texts)
         if not spelling.turkish and _needs_turkish_casing(written):
             notify(f"{report.name} looks Turkish, but I was read as i: for ı, use --turkish")
         normalised = spelling.normalize_entry(written)
         is_as_written = normalised == written and self._texts is entries.texts
-        self._words = self._texts.copy() if is_as_written else normalised.split("\n")
+        self._words = entries.texts.copy() if is_as_written else normalised.split("\n")
 
         squeezing = Spelling(squeeze=True)
         for place in self._in_file_order(_places(map(str.isalpha, self._words), where=False)):

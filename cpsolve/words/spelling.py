@@ -48,7 +48,7 @@ class Spelling:
     def normalize_entry(self, text: str) -> str:
         """Normalise as a list's entries are: also drop invisible characters, and squeeze."""
         if not text.isascii():
-            for character in _INVISIBLE:
+            for character in filter(text.__contains__, _INVISIBLE):
                 text = text.replace(character, "")
         if self.squeeze:
             text = text.translate(dict.fromkeys(map(ord, filter(_is_squeezed_out, set(text)))))

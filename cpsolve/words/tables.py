@@ -28,7 +28,9 @@ def read_table(lines: list[str], delimiter: str, reading: Reading, report: ListR
     body = head[heading.rows :]
     if not body:
         return Entries([], [])
-    further = sample_of([line for line in lines[head[-1][0] :] if delimiter in line])
+    further = sample_of(lines[head[-1][0] :])
+    if 2 * sum(delimiter in line for line in further) < len(further):  # few lines have a score
+        further = sample_of([line for line in lines[head[-1][0] :] if delimiter in line])
     sample = [cells for _, cells in [*body, *map(_stripped, split_rows(further, delimiter, width))]]
     rows = itertools.chain(body, rows)
     named = len(heading.names)
