@@ -1,6 +1,7 @@
 """The options that say where fills go, and in what form."""
 
 import os
+import sys
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import partial
@@ -11,7 +12,8 @@ import typer
 from cpsolve.cli import terminal
 from cpsolve.errors import InputError
 from cpsolve.output.destination import check_writable
-from cpsolve.output.formats import FORMATS, check_format
+from cpsolve.output.formats import FORMATS, check_format, format_of
+from cpsolve.output.puz import refuse_terminal
 
 output_option = partial(typer.Option, rich_help_panel="Output", show_default=False)
 
@@ -24,12 +26,20 @@ OutputFile = Annotated[
 @dataclass(frozen=True)
 class OutputOptions:
     format: Annotated[
-        str, output_option(metavar="FORMAT", help=f"{', '.join(FORMATS)}. Default: text.")
-    ] = "text"
+        str,
+        output_option(
+            metavar="FORMAT", help=f"{', '.join(FORMATS)}. Default: by -o's extension, or text."
+        ),
+    ] = ""
     output: OutputFile = None
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "format", self.format or format_of(self.output) or "text")
 
     def destination(self, inputs: Iterable[str | None]) -> str | BinaryIO:
         check_format(self.format)
+        if self.format == "puz" and self.output in (None, "-"):
+            refuse_terminal(sys.stdout)
         return checked_destination(self.output, inputs)
 
 

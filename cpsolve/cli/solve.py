@@ -10,7 +10,7 @@ from cpsolve.cli.output_options import OutputOptions, output_option
 from cpsolve.cli.problem_options import ProblemOptions
 from cpsolve.cli.run_options import BackendOption, CheckpointOption, RunFlags, SeedOption
 from cpsolve.errors import Incomplete, InputError, Status
-from cpsolve.output.formats import write
+from cpsolve.output.formats import ONE_FILL_FORMATS, write
 from cpsolve.problem.statement import Statement
 from cpsolve.search.run import Run
 
@@ -40,6 +40,8 @@ def command(
             raise InputError("--checkpoint needs -o FILE, so that each fill is written just once")
         if os.path.realpath(checkpoint) == os.path.realpath(destination):
             raise InputError("--checkpoint and -o must be different files")
+    elif out.format in ONE_FILL_FORMATS and (limit is None or limit > 1):
+        limit = 2  # aims the search at its first fills; at 1, the writer would not mention the rest
     is_preview = limit is None and not everything and out.output is None and sys.stdout.isatty()
     problem = problem_options.build()
     run = Run(

@@ -27,9 +27,9 @@ class _LazyFile(BufferedIOBase):
 
 
 @contextmanager
-def opened(destination: FilePath | BinaryIO) -> Iterator[BinaryIO]:
-    """A binary stream. A path is checked now, but truncated only at the first write, or when the
-    block ends without an exception: a run that fails to start destroys nothing."""
+def opened(destination: FilePath | BinaryIO, *, may_be_empty: bool = True) -> Iterator[BinaryIO]:
+    """A binary stream. A path is checked now, but truncated only at the first write, or, if it
+    may be empty, when the block ends without an exception: a failed start destroys nothing."""
     if not isinstance(destination, str | os.PathLike):
         yield destination
         return
@@ -37,7 +37,8 @@ def opened(destination: FilePath | BinaryIO) -> Iterator[BinaryIO]:
     lazy = _LazyFile(destination)
     try:
         yield cast(BinaryIO, lazy)
-        lazy.write(b"")
+        if may_be_empty:
+            lazy.write(b"")
     finally:
         if lazy.file:
             lazy.file.close()

@@ -1,6 +1,7 @@
 """Writing fills in a named format."""
 
 import importlib
+import os
 from collections.abc import Iterable
 from typing import BinaryIO
 
@@ -8,18 +9,31 @@ from cpsolve.errors import InputError
 from cpsolve.output.destination import FilePath, opened
 from cpsolve.problem.fill import Fill
 
-FORMATS = ("text", "line", "jsonl", "csv")
+FORMATS = ("text", "line", "jsonl", "csv", "html", "ipuz", "puz")
 """Each is a module of this package, with a function `write(fills, out)`."""
 
+ONE_FILL_FORMATS = ("ipuz", "puz")
 
-def write(fills: Iterable[Fill], file: FilePath | BinaryIO, format: str = "line") -> None:
-    """Write fills as they come, as UTF-8, to a path or a binary stream.
+_BY_EXTENSION = {f".{format}": format for format in ("jsonl", "csv", "html", "ipuz", "puz")}
 
+
+def write(fills: Iterable[Fill], file: FilePath | BinaryIO, format: str | None = None) -> None:
+    """Write fills to a path or a binary stream.
+
+    The default format is the one that the path's extension names, or else "line".
     Pass a Run itself for speed. A path is left alone until there is something to write.
     """
+    format = format or format_of(file) or "line"
     check_format(format)
-    with opened(file) as out:
+    with opened(file, may_be_empty=format not in ONE_FILL_FORMATS) as out:
         importlib.import_module(f"cpsolve.output.{format}").write(fills, out)
+
+
+def format_of(file: FilePath | BinaryIO | None) -> str | None:
+    """The format that a path's extension names, if any."""
+    if not isinstance(file, str | os.PathLike):
+        return None
+    return _BY_EXTENSION.get(os.path.splitext(file)[1].lower())
 
 
 def check_format(format: str) -> None:

@@ -1,0 +1,70 @@
+"""One fill as a numbered crossword, which is what a puzzle file holds."""
+
+from collections.abc import Iterable, Sized
+from typing import NamedTuple
+
+from cpsolve.errors import InputError, notify
+from cpsolve.output.capitals import capital
+from cpsolve.problem.fill import Fill
+from cpsolve.problem.grid import Cells, Grid, Layout, crossword_slots
+from cpsolve.search.run import Run, statement_of
+
+
+class Entry(NamedTuple):
+    number: int
+    direction: str
+    """Across or Down."""
+    cells: Cells
+
+
+class Crossword(NamedTuple):
+    layout: Layout
+    letters: tuple[str, ...]
+    """In capitals, by cell."""
+    entries: list[Entry]
+    """By number, with across before down."""
+
+    @property
+    def title(self) -> str:
+        return f"{len(self.layout)}x{len(self.layout[0])} crossword"
+
+    def placeholder_clue(self, entry: Entry) -> str:
+        return "Clue for " + "".join(self.letters[cell] for cell in entry.cells)
+
+
+def first_crossword(fills: Iterable[Fill], format: str) -> Crossword | None:
+    """The first fill, if there is one. It never asks for a second, which could take hours."""
+    if isinstance(fills, Run):
+        _number(statement_of(fills).grid, format)  # refuse before the search, not after it
+    fill = next(iter(fills), None)
+    if fill is None:
+        notify(f"there is no fill, so no .{format} file was written")
+        return None
+    layout, entries = _number(fill.grid, format)
+    letters = tuple(capital(letter, fill.lexicon.spelling) for letter in fill.letters)
+    return Crossword(layout, letters, entries)
+
+
+def notify_of_the_rest(fills: Iterable[Fill], format: str) -> None:
+    """Once the first fill is written, say so, unless it is known to be all that was asked for."""
+    is_over = isinstance(fills, Run) and fills.status is not None
+    if not is_over and not (isinstance(fills, Sized) and len(fills) == 1):
+        notify(f"a .{format} file holds one fill, so only the first was written")
+
+
+def _number(grid: Grid, format: str) -> tuple[Layout, list[Entry]]:
+    refusal = f"a .{format} file cannot hold this grid"
+    if grid.layout is None:
+        raise InputError(f"{refusal}, which has no rows and columns: use --format html")
+    runs = list(crossword_slots([[cell is not None for cell in row] for row in grid.layout]))
+    directions = {
+        tuple(map(grid.number, run)): "Across" if run[0][0] == run[1][0] else "Down" for run in runs
+    }
+    if directions.keys() != set(grid.slots):
+        raise InputError(
+            f"{refusal}, whose slots are not its runs of cells across and down: use --format html"
+        )
+    # Cells are in reading order already, as clue numbers must be.
+    numbers = {cell: n for n, cell in enumerate(sorted({slot[0] for slot in grid.slots}), 1)}
+    entries = (Entry(numbers[slot[0]], direction, slot) for slot, direction in directions.items())
+    return grid.layout, sorted(entries)

@@ -1,0 +1,43 @@
+"""One fill as an ipuz crossword: JSON, in any script."""
+
+import html
+import json
+from collections.abc import Iterable
+from typing import BinaryIO
+
+from cpsolve.output.crossword import Crossword, first_crossword, notify_of_the_rest
+from cpsolve.problem.fill import Fill
+
+_BLOCK = "#"
+_UNNUMBERED = 0
+
+
+def write(fills: Iterable[Fill], out: BinaryIO) -> None:
+    if crossword := first_crossword(fills, "ipuz"):
+        out.write(json.dumps(_document(crossword), ensure_ascii=False).encode() + b"\n")
+        out.flush()
+        notify_of_the_rest(fills, "ipuz")
+
+
+def _document(crossword: Crossword) -> dict[str, object]:
+    layout = crossword.layout
+    numbers = {entry.cells[0]: entry.number for entry in crossword.entries}
+    clues: dict[str, list[tuple[int, str]]] = {"Across": [], "Down": []}
+    for entry in crossword.entries:
+        clue = html.escape(crossword.placeholder_clue(entry))  # ipuz clues are HTML
+        clues[entry.direction].append((entry.number, clue))
+    return {
+        "version": "http://ipuz.org/v2",
+        "kind": ["http://ipuz.org/crossword#1"],
+        "origin": "cpsolve",
+        "title": crossword.title,
+        "dimensions": {"width": len(layout[0]), "height": len(layout)},
+        "puzzle": [
+            [_BLOCK if cell is None else numbers.get(cell, _UNNUMBERED) for cell in row]
+            for row in layout
+        ],
+        "solution": [
+            [_BLOCK if cell is None else crossword.letters[cell] for cell in row] for row in layout
+        ],
+        "clues": clues,
+    }

@@ -1,0 +1,1 @@
+"""The parts of the HTML page: its data, template, styles and scripts."""

@@ -1,0 +1,97 @@
+"""The data that the page's scripts read: fills, and what they need to know of each problem."""
+
+import unicodedata
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from cpsolve.output.capitals import capital
+from cpsolve.problem.fill import Fill
+from cpsolve.problem.grid import Cells, Grid
+from cpsolve.words.lexicon import Lexicon
+
+Letters = str | tuple[str, ...]
+"""A string where each letter is one code point. JavaScript's Array.from reads either form."""
+
+
+class Contents:
+    """Fills in the order given. They may come from several problems."""
+
+    def __init__(self) -> None:
+        self.cells = 0
+        self._problems: dict[tuple[Grid, Lexicon], int] = {}
+        self._fills: list[tuple[int, Letters]] = []
+
+    def add(self, fill: Fill) -> None:
+        problem = self._problems.setdefault((fill.grid, fill.lexicon), len(self._problems))
+        self._fills.append((problem, _pack(fill.letters)))
+        self.cells += len(fill.letters)
+
+    def __len__(self) -> int:
+        return len(self._fills)
+
+    def title(self) -> str:
+        if not self._fills:
+            return "No fills"
+        names = {_name(grid) for grid, _ in self._problems}
+        size, noun = names.pop() if len(names) == 1 else ("", "fill")
+        return f"{len(self):,} {noun}{'s' * (len(self) != 1)}{size and f', {size}'}"
+
+    def data(self) -> dict[str, object]:
+        by_problem: list[list[Letters]] = [[] for _ in self._problems]
+        for problem, letters in self._fills:
+            by_problem[problem].append(letters)
+        problems = [_describe(*key, by_problem[number]) for key, number in self._problems.items()]
+        return {"problems": problems, "fills": self._fills}
+
+
+def _name(grid: Grid) -> tuple[str, str]:
+    """A grid's size, and what to call one of its fills."""
+    if grid.layout is None:
+        return "", "fill"
+    rows, columns = len(grid.layout), len(grid.layout[0])
+    noun = "word square" if rows == columns else "word rectangle"
+    return f"{rows}×{columns}", noun if grid.is_rectangle else "crossword fill"
+
+
+def _describe(grid: Grid, lexicon: Lexicon, fills: list[Letters]) -> dict[str, object]:
+    words = {"".join([fill[cell] for cell in slot]) for fill in fills for slot in grid.slots}
+    alphabet = sorted({letter for fill in fills for letter in fill})
+    runs = list(_runs_down(grid))
+    is_playable = bool(runs) and set(runs) <= set(grid.slots)
+    return {
+        "rows": grid.layout or grid.slots,
+        "slots": grid.slots,
+        "mirrors": grid.transpose(),
+        "capitals": [(letter, capital(letter, lexicon.spelling)) for letter in alphabet],
+        "isRightToLeft": unicodedata.bidirectional(alphabet[0][0]) in ("R", "AL"),
+        "ranks": [(word, lexicon.rank(word)) for word in sorted(words)],
+        "isPlayable": is_playable,
+        "wordsDown": list(_words_down(grid, lexicon, fills, runs)) if is_playable else [],
+    }
+
+
+def _runs_down(grid: Grid) -> Iterator[Cells]:
+    for column in grid.column_layout or ():
+        for _, group in groupby(column, lambda cell: cell is None):
+            if len(run := tuple(cell for cell in group if cell is not None)) > 1:
+                yield run
+
+
+def _words_down(
+    grid: Grid, lexicon: Lexicon, fills: list[Letters], runs: list[Cells]
+) -> Iterator[Letters]:
+    """At least every word that some order of a fill's rows could spell downwards."""
+    spell, height = lexicon.spelling.letters, len(grid.layout or ())
+    if not grid.is_rectangle:  # blocks move with their rows, so a run can have any length
+        for length in range(2, height + 1):
+            yield from (_pack(spell(word)) for word in lexicon.of_length(length))
+        return
+    columns = {tuple(sorted([fill[cell] for cell in run])) for fill in fills for run in runs}
+    for letters in map(spell, lexicon.of_length(height)):
+        if tuple(sorted(letters)) in columns:
+            yield _pack(letters)
+
+
+def _pack(letters: Sequence[str]) -> Letters:
+    text = "".join(letters)
+    return text if len(text) == len(letters) else tuple(letters)

@@ -1,0 +1,28 @@
+// Elements that browsing and playing share. Words enter the page only as text nodes.
+
+const byId = (id) => document.getElementById(id);
+const formatNumber = (number) => number.toLocaleString("en");
+const counted = (number, noun) => `${formatNumber(number)} ${noun}${number === 1 ? "" : "s"}`;
+
+/** A row as a screen reader should say it. */
+const spoken = (letters) => letters.map((letter) => letter ?? " block ").join("");
+
+function element(tag, className, ...children) {
+  const made = document.createElement(tag);
+  if (className) made.className = className;
+  made.append(...children);
+  return made;
+}
+
+/** One cell, or a block if the letter is null. */
+function drawTile(letter, problem) {
+  if (letter === null) return element("span", "tile block");
+  return element("span", letter.length > 1 ? "tile wide" : "tile", problem.capitals.get(letter));
+}
+
+/** Tells the styles the size and reading direction of the grid that an element holds. */
+function shapeFor(container, problem) {
+  container.style.setProperty("--rows", problem.rows.length);
+  container.style.setProperty("--columns", problem.width);
+  container.style.setProperty("--direction", problem.isRightToLeft ? "rtl" : "ltr");
+}
