@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 from cpsolve.problem.formula import Cube, Formula, Variables
 
@@ -33,6 +33,9 @@ class Strategy:
     """The variables to split on, starting with all those of some table. By default, any."""
     tuning: Any = None
     """Choices that the cubes depend on, as JSON data. `load` gets them back."""
+    dealing: Literal["promising", "alphabetical", "interleaved"] = "promising"
+    """How assignments go into cubes: those likeliest to have solutions first; alike ones together,
+    for a solver that learns; or round the cubes like cards, so that a few take equally long."""
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,8 @@
 """Finding a backend by its spec string: a name, then any options after colons."""
 
 import importlib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from typing import cast
 
 from cpsolve import kernels
 from cpsolve.backends.base import Backend
@@ -43,6 +44,12 @@ def find_backend(spec: str | Backend) -> Backend:
     return factory(*options)
 
 
+def find_backends(specs: Sequence[str | Backend]) -> list[Backend]:
+    if isinstance(specs, str) or not specs:
+        raise InputError("name one or more backends, such as native and sat, in a list")
+    return list(map(find_backend, specs))
+
+
 def _takes_options(factory: Factory) -> bool:
     import inspect
 
@@ -50,13 +57,11 @@ def _takes_options(factory: Factory) -> bool:
 
 
 def _factory(name: str) -> Factory:
-    factory: Factory
     if name in _BUILT_IN:
         if name == "native":
             kernels.require("the native backend")
         module, attribute = _BUILT_IN[name].split(":")
-        factory = getattr(importlib.import_module(module), attribute)
-        return factory
+        return cast(Factory, getattr(importlib.import_module(module), attribute))
     if name in _registered:
         return _registered[name]
     from importlib.metadata import entry_points
@@ -65,5 +70,4 @@ def _factory(name: str) -> Factory:
     if name not in installed.names:
         names = ", ".join(["auto", *_BUILT_IN, *_registered, *sorted(installed.names)])
         raise InputError(f"there is no backend named {name!r}: choose from {names}")
-    factory = installed[name].load()
-    return factory
+    return cast(Factory, installed[name].load())

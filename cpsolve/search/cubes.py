@@ -2,32 +2,31 @@
 
 import math
 import random
-from collections import Counter
 from collections.abc import Iterator, Sequence
-from operator import mul
 
+from cpsolve.backends.base import Strategy
+from cpsolve.backends.ordering import Scales, narrowest_first
 from cpsolve.problem.formula import Cube, Formula, Row, Table, Variables
 
 Weighted = list[tuple[Row, float]]
 
 
-def split(
-    formula: Formula, order: Variables, parts: int, seed: int | None = None
-) -> list[tuple[Cube, float]]:
-    """About `parts` cubes that cover every solution, each with its estimated share of the work.
+def split(formula: Formula, strategy: Strategy, seed: int | None) -> list[tuple[Cube, float]]:
+    """About as many cubes as a strategy asks for, each with its estimated share of the work.
 
-    They fix the first table in `order`, then as few more variables as it takes to have enough.
-    Promising cubes come first, unless a seed shuffles them.
+    They fix the first table in its order, then as few more variables as it takes to have enough.
+    A seed shuffles them.
     """
+    parts = strategy.cubes
     if parts <= 1:
         return [(Cube(), 1.0)]
-    order = order or _default_order(formula)
+    order = strategy.order or narrowest_first(formula)
     lead = max(
         (t for t in formula.word_tables if t.variables == order[: len(t.variables)]),
         key=lambda table: len(table.variables),
     )
     variables = lead.variables
-    weighted = _weigh_rows(formula, lead)
+    weighted = _by_promise(formula, lead)
     for variable in order[len(variables) :]:
         if not 0 < len(weighted) < parts:
             break
@@ -35,26 +34,18 @@ def split(
         variables += (variable,)
     if seed is not None:
         random.Random(seed).shuffle(weighted)
-    return [(Cube(variables, rows), weight) for rows, weight in _deal(weighted, parts)]
+    elif strategy.dealing == "alphabetical":
+        weighted.sort()
+    if strategy.dealing == "interleaved":
+        rows = tuple(row for row, _ in weighted)
+        parts = min(parts, len(rows))
+        return [(Cube(variables, rows[start::parts]), 1 / parts) for start in range(parts)]
+    return [(Cube(variables, rows), weight) for rows, weight in _group(weighted, parts)]
 
 
-def _default_order(formula: Formula) -> Variables:
-    """Start where the choice is narrowest, and carry on through the cells in order."""
-    lead = min(formula.word_tables, key=lambda table: (len(table.variables) < 2, len(table.rows)))
-    return tuple(dict.fromkeys([*lead.variables, *range(formula.letter_variables)]))
-
-
-def _weigh_rows(formula: Formula, lead: Table) -> Weighted:
-    """The rows that every crossing table allows, with those that it allows most often first."""
-    weights = [1.0] * len(lead.rows)
-    for place, variable in enumerate(lead.variables):
-        for table in formula.word_tables:
-            if table is not lead and variable in table.variables:
-                position = table.variables.index(variable)
-                counts = Counter([row[position] for row in table.rows])
-                # Work grows with the variety of what can follow, more slowly than with its count.
-                shares = {x: math.sqrt(count / len(table.rows)) for x, count in counts.items()}
-                weights = list(map(mul, weights, [shares.get(r[place], 0) for r in lead.rows]))
+def _by_promise(formula: Formula, lead: Table) -> Weighted:
+    """The rows that every crossing table allows, with those that they allow most often first."""
+    weights = Scales(formula).weigh(lead)
     head_start = len(weights) / 20  # so that rank favours common words without ruling alone
     promise = [-weight / (rank + head_start) for rank, weight in enumerate(weights)]
     ranks = sorted(range(len(weights)), key=promise.__getitem__)
@@ -89,7 +80,7 @@ def _extend(formula: Formula, variables: Variables, weighted: Weighted, variable
     return extended
 
 
-def _deal(
+def _group(
     weighted: Sequence[tuple[Row, float]], parts: int
 ) -> Iterator[tuple[tuple[Row, ...], float]]:
     """Group neighbouring assignments. Rare ones take more work than their weights suggest, and

@@ -40,7 +40,7 @@ class FormulaTask:
 
     def plan(self, workers: int, small_units: bool) -> Plan:
         strategy = self.backend.strategy(self.formula, Request(workers, self.few, small_units))
-        cubes = split(self.formula, strategy.order, strategy.cubes, self.settings.seed)
+        cubes = split(self.formula, strategy, self.settings.seed)
         setup = json.dumps({"engine": strategy.name, "tuning": strategy.tuning})
         return Plan(setup, [cube.encode() for cube, _ in cubes], [weight for _, weight in cubes])
 

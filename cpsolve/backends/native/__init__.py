@@ -18,7 +18,9 @@ class NativeBackend(Backend):
 
     def __init__(self, *options: str) -> None:
         self.spec = ":".join(["native", *options])
-        self._engine, self._path = choose("native", options, ENGINES, _grids.vector_paths())
+        self._engine, self._path = choose(
+            "the native backend", options, ENGINES, _grids.vector_paths()
+        )
 
     def strategy(self, formula: Formula, request: Request) -> Strategy:
         lines = self._lines(formula)

@@ -1,0 +1,57 @@
+"""A formula as a CP-SAT model. The Boolean numbered n is the clauses' literal n + 1."""
+
+from collections.abc import Iterable
+
+from ortools.sat.python import cp_model
+
+from cpsolve.backends.clauses.cnf import Cnf, value_literals
+from cpsolve.backends.clauses.encode import add_comparisons
+from cpsolve.backends.clauses.tables import ENCODINGS, add_tables
+from cpsolve.problem.formula import Formula, Term
+
+
+def build_model(formula: Formula, encoding: str, repeats: str) -> cp_model.CpModel:
+    cnf = Cnf(formula)
+    if encoding in ENCODINGS:
+        add_tables(cnf, formula.tables, encoding)
+    add_comparisons(cnf, formula, repeats)
+
+    # Clauses go straight into the proto: the modelling layer would take longer than the search.
+    model = cp_model.CpModel()
+    for _ in range(cnf.variables):
+        model.proto.variables.add().domain.extend([0, 1])
+    add_constraint = model.proto.constraints.add
+    for literals in cnf.literals:
+        add_constraint().exactly_one.literals.extend([literal - 1 for literal in literals])
+    reference = [0, *range(cnf.variables), *range(-cnf.variables, 0)].__getitem__
+    for clause in cnf.clauses:
+        add_constraint().bool_or.literals.extend(list(map(reference, clause)))
+
+    if encoding not in ENCODINGS:  # the plain table constraint
+        integers = [integer_variable(model, literals) for literals in cnf.literals]
+        for variables, rows in formula.tables:
+            model.add_allowed_assignments([integers[v] for v in variables], rows)
+    for terms, low, high in formula.sums:
+        model.add_linear_constraint(_linear(model, formula, terms), low, high)
+    if formula.objective is not None:
+        model.maximize(_linear(model, formula, formula.objective))
+    return model
+
+
+def boolean(model: cp_model.CpModel, literal: int) -> cp_model.IntVar:
+    return model.get_bool_var_from_proto_index(literal - 1)
+
+
+def integer_variable(model: cp_model.CpModel, literals: range) -> cp_model.IntVar:
+    """A new variable, equal to the place of the true one among some literals."""
+    variable = model.new_int_var(0, len(literals) - 1, "")
+    model.add_map_domain(variable, [boolean(model, literal) for literal in literals])
+    return variable
+
+
+def _linear(
+    model: cp_model.CpModel, formula: Formula, terms: Iterable[Term]
+) -> cp_model.LinearExpr:
+    literals = value_literals(formula)
+    pairs = [(boolean(model, literals[v][value]), weight) for v, value, weight in terms]
+    return cp_model.LinearExpr.weighted_sum([x for x, _ in pairs], [w for _, w in pairs])
