@@ -4,7 +4,12 @@ The names in `__all__`, and those of `cpsolve.extend`, `cpsolve.patterns` and
 `cpsolve.squareword`, are the public API. Everything else is private.
 """
 
+from cpsolve.checking.compare import Measurement, compare
+from cpsolve.checking.crosscheck import Crosscheck, crosscheck
+from cpsolve.checking.scaling import plot_scaling
+from cpsolve.checking.verify import Verification, verify
 from cpsolve.errors import Incomplete, InputError, Notice, Status
+from cpsolve.output.export import export
 from cpsolve.output.formats import write
 from cpsolve.problem.fill import Fill
 from cpsolve.problem.grid import Grid
@@ -16,17 +21,23 @@ from cpsolve.problem.rules.base import Rule
 from cpsolve.problem.rules.totals import Total
 from cpsolve.problem.shape import Shape
 from cpsolve.search.api import count, optimize, solve
+from cpsolve.search.best import RankedFill, best
+from cpsolve.search.estimate import Estimate, estimate
 from cpsolve.search.explain import explain
 from cpsolve.search.optimum import Optimum
 from cpsolve.search.options import Progress
+from cpsolve.search.raw import RawClauses, RawCpSat
 from cpsolve.search.run import Run
 from cpsolve.words.lexicon import Lexicon
 from cpsolve.words.loading import load_words
+from cpsolve.words.popularity import rerank
 
 __version__ = "0.1.0"
 
 __all__ = [
     "Cell",
+    "Crosscheck",
+    "Estimate",
     "Fill",
     "Grid",
     "Incomplete",
@@ -35,25 +46,38 @@ __all__ = [
     "Lexicon",
     "Line",
     "Lowering",
+    "Measurement",
     "Notice",
     "Optimum",
     "Problem",
     "Progress",
+    "RankedFill",
+    "RawClauses",
+    "RawCpSat",
     "Rule",
     "Run",
     "Shape",
     "Status",
     "Total",
+    "Verification",
     "all_different",
+    "best",
     "build_model",
+    "compare",
     "count",
+    "crosscheck",
+    "estimate",
     "explain",
+    "export",
     "is_word",
     "list_models",
     "load_words",
     "optimize",
+    "plot_scaling",
+    "rerank",
     "solve",
     "square",
     "table",
+    "verify",
     "write",
 ]

@@ -1,6 +1,7 @@
 """How a command ends: signals, the time limit, errors, and their exit codes."""
 
 import _thread
+import functools
 import os
 import signal
 import sys
@@ -73,7 +74,8 @@ def _handle_signals(handler: Any) -> None:
 def run_to_exit(command: Callable[[], object]) -> NoReturn:
     terminal.use_utf8()
     warnings.simplefilter("always", Notice)
-    warnings.showwarning = lambda message, *_, **__: terminal.note(f"note: {message}")
+    note_once = functools.cache(terminal.note)
+    warnings.showwarning = lambda message, *_, **__: note_once(f"note: {message}")
     try:
         try:
             _handle_signals(_on_signal)

@@ -20,6 +20,21 @@ def with_option_groups(command: Callable[..., None]) -> Callable[..., None]:
     return run
 
 
+def as_flags(group: Any) -> Iterator[str]:
+    """The flags that would give a group again. Its positional arguments are left out."""
+    for name, parameter in inspect.signature(type(group)).parameters.items():
+        value, flag = getattr(group, name), f"--{name.replace('_', '-')}"
+        if _is_group(parameter):
+            yield from as_flags(value)
+        elif parameter.default is parameter.empty or value == parameter.default:
+            continue
+        elif isinstance(value, bool):
+            yield flag if value else f"--no-{flag[2:]}"
+        else:
+            for item in value if isinstance(value, list) else [value]:
+                yield from (flag, str(item))
+
+
 def _flattened(function: Callable[..., Any]) -> Iterator[inspect.Parameter]:
     for parameter in inspect.signature(function).parameters.values():
         if _is_group(parameter):

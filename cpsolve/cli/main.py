@@ -13,6 +13,11 @@ from cpsolve.cli.groups import with_option_groups
 COMMANDS = (
     "solve",
     "count",
+    "best",
+    "crosscheck",
+    "compare",
+    "export",
+    "verify",
     "words",
     "models",
 )

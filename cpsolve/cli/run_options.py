@@ -9,24 +9,24 @@ import typer
 from cpsolve.cli import ending, terminal
 from cpsolve.search.options import RunOptions
 
-_option = partial(typer.Option, rich_help_panel="Running", show_default=False)
+run_option = partial(typer.Option, rich_help_panel="Running", show_default=False)
 
 BackendOption = Annotated[
     str,
-    _option(
+    run_option(
         metavar="SPEC",
         help="auto (the default), native, cpsat, sat or reference, or a variant such as "
         "sat:cadical195:selector.",
     ),
 ]
 SeedOption = Annotated[
-    int | None, _option(metavar="N", help="Vary the search order, repeatably. Implies one job.")
+    int | None, run_option(metavar="N", help="Vary the search order, repeatably. Implies one job.")
 ]
 JobsOption = Annotated[
-    int | None, _option("--jobs", "-j", metavar="N", help="Workers. Default: one per core.")
+    int | None, run_option("--jobs", "-j", metavar="N", help="Workers. Default: one per core.")
 ]
 QuietOption = Annotated[
-    bool, _option("--quiet", "-q", help="Show no progress, notices or summary.")
+    bool, run_option("--quiet", "-q", help="Show no progress, notices or summary.")
 ]
 
 
@@ -35,12 +35,12 @@ class RunFlags:
     jobs: JobsOption = None
     time_limit: Annotated[
         float | None,
-        _option(
+        run_option(
             metavar="SECONDS", help="Stop after this long, loading included, with exit code 3."
         ),
     ] = None
     scheduler: Annotated[
-        str | None, _option(metavar="ADDRESS", help="Run on a Dask cluster: tcp://HOST:PORT.")
+        str | None, run_option(metavar="ADDRESS", help="Run on a Dask cluster: tcp://HOST:PORT.")
     ] = None
     quiet: QuietOption = False
 
@@ -62,5 +62,5 @@ class RunFlags:
 
 CheckpointOption = Annotated[
     str | None,
-    _option(metavar="FILE", help="Save progress here, and carry on from it when run again."),
+    run_option(metavar="FILE", help="Save progress here, and carry on from it when run again."),
 ]

@@ -6,14 +6,21 @@ from typing import BinaryIO
 from cpsolve.output.templates import Template, joined, render_batch
 from cpsolve.problem.fill import Fill, display_width
 from cpsolve.problem.grid import Grid
+from cpsolve.search.best import RankedFill
 from cpsolve.search.run import Run, batches_of
 
 
 def write(fills: Iterable[Fill], out: BinaryIO) -> None:
-    texts = _run_texts(fills) if isinstance(fills, Run) else (f"{fill}\n\n" for fill in fills)
+    texts = _run_texts(fills) if isinstance(fills, Run) else map(_captioned, fills)
     for text in texts:
         out.write(text.encode())
         out.flush()
+
+
+def _captioned(fill: Fill) -> str:
+    if isinstance(fill, RankedFill):
+        return f"{fill}\nrarest word: {fill.rarest_word}, rank {fill.rank:,}\n\n"
+    return f"{fill}\n\n"
 
 
 def _run_texts(run: Run) -> Iterable[str]:

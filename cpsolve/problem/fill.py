@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from cpsolve.problem.grid import BLOCK, Grid, Layout
 from cpsolve.words.lexicon import Lexicon
@@ -16,14 +16,14 @@ class Place(ABC):
         """Its text, given every cell's letter."""
 
 
-@dataclass(frozen=True, slots=True, repr=False)
+@dataclass(frozen=True, slots=True, repr=False, eq=False)
 class Fill:
     """A letter for every cell. Index it by cell, line or label: `fill[0, 0]`, `fill[row]`."""
 
     grid: Grid
     letters: tuple[str, ...]
     """In cell order: row by row."""
-    lexicon: Lexicon = field(compare=False)
+    lexicon: Lexicon
     """The problem's words, which give the ranks."""
 
     @property
@@ -54,6 +54,12 @@ class Fill:
         if isinstance(key, Place):
             return key.read(self.letters)
         return self.letters[self.grid.number(key)]
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Fill) and (self.letters, self.grid) == (other.letters, other.grid)
+
+    def __hash__(self) -> int:
+        return hash(self.letters)
 
     def __str__(self) -> str:
         widths = {letter: display_width(letter) for letter in {BLOCK, *self.letters}}

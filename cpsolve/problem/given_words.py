@@ -16,10 +16,13 @@ class WithGivenWords(Lexicon):
             by_length.setdefault(len(listed.spelling.letters(word)), []).append(word)
         for length in listed.lengths:
             by_length.setdefault(length, []).extend(listed.of_length(length))
-        super().__init__(by_length, listed.spelling)
+        super().__init__(by_length, listed.spelling, listed._scores, reports=listed.reports)
 
     def rank(self, word: str) -> int | None:
         return 0 if self.spelling.normalize(word) in self._given else self._listed.rank(word)
 
-    def score(self, word: str) -> float | None:
-        return self._listed.score(word)
+    def top(self, count: int) -> Lexicon:
+        return WithGivenWords(self._listed.top(count), self._given)
+
+    def warn_if_alphabetical(self) -> None:
+        self._listed.warn_if_alphabetical()

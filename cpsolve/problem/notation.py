@@ -1,5 +1,6 @@
 """The notation that grid files and slot patterns share: a letter, `.`, `[aeiou]` or `#`."""
 
+import re
 from typing import NamedTuple
 
 from cpsolve.errors import InputError
@@ -17,6 +18,9 @@ class Mark(NamedTuple):
 
 def parse_marks(text: str, spelling: Spelling) -> list[Mark]:
     """One mark per cell. Spaces are ignored, so they can part two letters that form a digraph."""
+    for listed in re.findall(r"\[([^]]*)]", text):
+        if len(spelling.letters(spelling.normalize(listed))) > len(listed):
+            raise InputError(f"[{listed}] has a letter that is respelled as two, so fits no cell")
     marks: list[Mark] = []
     choices: set[str] | None = None
     for symbol in spelling.letters(spelling.normalize(text)):
@@ -46,7 +50,7 @@ def parse_marks(text: str, spelling: Spelling) -> list[Mark]:
 
 def parse_word(text: str, spelling: Spelling) -> tuple[str, ...]:
     """The letters of a word that the user typed."""
-    word = spelling.normalize(text.strip())
+    word = spelling.normalize_entry(text.strip())
     if not spelling.is_word(word):
         raise InputError(f"{text!r} is not a word: it must be made of letters alone")
     return tuple(spelling.letters(word))

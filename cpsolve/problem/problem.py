@@ -12,7 +12,7 @@ from cpsolve.problem.grid import Layout
 from cpsolve.problem.notation import parse_word
 from cpsolve.problem.places import Cell, Line, Scope
 from cpsolve.problem.rules.base import BuiltInRule, Rule
-from cpsolve.problem.rules.cells import AllDifferent, LettersAmong, SameLetters
+from cpsolve.problem.rules.cells import DistinctWords, LettersAmong, SameLetters
 from cpsolve.problem.rules.totals import Total
 from cpsolve.problem.rules.words import Bans, Includes
 from cpsolve.problem.shape import ShapeLike, to_shape
@@ -59,7 +59,7 @@ class Problem:
 
     def _rules_of_kind(self) -> tuple[Rule, ...]:
         if self.kind == "double":
-            return (AllDifferent("all words are distinct", self.grid.slots),)
+            return (DistinctWords(self.grid),)
         if self.kind == "any":
             return ()
         mirrors = self.grid.transpose()

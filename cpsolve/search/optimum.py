@@ -5,7 +5,7 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 
 from cpsolve.backends.base import Backend
-from cpsolve.errors import Incomplete, InputError
+from cpsolve.errors import Incomplete, InputError, Status
 from cpsolve.problem.fill import Fill
 from cpsolve.problem.statement import Statement
 from cpsolve.search.enumeration import Enumeration
@@ -27,6 +27,15 @@ class Optimum:
     value: int
     proved: bool
     """Whether no fill is better. If not, the search was cut short."""
+
+
+def at_optimum(statement: Statement, optimum: Optimum, options: RunOptions) -> Statement:
+    """The fills of a problem with an objective are those that reach its best value."""
+    assert statement.objective
+    if not optimum.proved:
+        options.check_time()
+        raise Incomplete(Status.INTERRUPTED, reason="the optimum was not proved")
+    return replace(statement.with_rule(statement.objective.total == optimum.value), objective=None)
 
 
 def find_optimum(

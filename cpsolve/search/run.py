@@ -2,7 +2,7 @@
 
 from collections.abc import Generator, Iterator
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Self
 
 from cpsolve.backends.base import Backend
@@ -10,7 +10,7 @@ from cpsolve.errors import Incomplete, InputError, Status
 from cpsolve.problem.fill import Fill
 from cpsolve.problem.statement import Statement
 from cpsolve.search.enumeration import Enumeration, FillBatch
-from cpsolve.search.optimum import Optimum, find_optimum
+from cpsolve.search.optimum import Optimum, at_optimum, find_optimum
 from cpsolve.search.options import RunOptions
 
 # Up to this limit, the search aims at its first fills rather than at finishing.
@@ -59,17 +59,10 @@ class _Search:
             self.status = self.status or Status.INTERRUPTED
 
     def _prepare_optimal(self) -> Enumeration | None:
-        """The fills of a problem with an objective are those that reach its best value."""
-        statement = self.statement
-        assert statement.objective
-        self.optimum = find_optimum(statement, self.backend, self.seed, self.options)
+        self.optimum = find_optimum(self.statement, self.backend, self.seed, self.options)
         if self.optimum is None:
             return None
-        if not self.optimum.proved:
-            self.options.check_time()
-            raise Incomplete(Status.INTERRUPTED, reason="the optimum was not proved")
-        at_best = statement.with_rule(statement.objective.total == self.optimum.value)
-        return self.prepare(replace(at_best, objective=None))
+        return self.prepare(at_optimum(self.statement, self.optimum, self.options))
 
 
 class Run(Iterator[Fill]):

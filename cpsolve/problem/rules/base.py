@@ -41,6 +41,10 @@ class BuiltInRule(Rule):
         """The letters of each word that it asks for in full. These join the lexicon."""
         return iter(())
 
+    def evidence(self, fill: Fill) -> str | None:
+        """What is wrong with a fill that breaks it, if the description leaves that unsaid."""
+        return None
+
     def __str__(self) -> str:
         return self._description
 

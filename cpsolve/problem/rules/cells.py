@@ -56,6 +56,10 @@ class SameLetters(BuiltInRule):
         for one, other in self._pairs:
             lowering.same(one, other)
 
+    def evidence(self, fill: Fill) -> str:
+        pair = next(p for p in self._pairs if fill.letters[p[0]] != fill.letters[p[1]])
+        return " but ".join(f"{fill.grid.cell_name(c)} is {fill.letters[c]}" for c in pair)
+
 
 class AllDifferent(BuiltInRule):
     """No two of some lines of cells read the same. A line may be a single cell."""
@@ -70,6 +74,17 @@ class AllDifferent(BuiltInRule):
 
     def lower(self, lowering: Lowering) -> None:
         lowering.differ(self._lines)
+
+
+class DistinctWords(AllDifferent):
+    def __init__(self, grid: Grid) -> None:
+        super().__init__("all words are distinct", grid.slots)
+
+    def evidence(self, fill: Fill) -> str:
+        words = fill.words
+        word = max(words, key=words.count)
+        slots = [fill.grid.slot_name(slot) for slot, other in enumerate(words) if other == word]
+        return f"{word!r} is in {' and '.join(slots)}"
 
 
 class InTable(BuiltInRule):

@@ -28,6 +28,9 @@ class IsWord(BuiltInRule):
     def lower(self, lowering: Lowering) -> None:
         lowering.word(self.cells, lowering.lexicon if self.words is None else self.words)
 
+    def evidence(self, fill: Fill) -> str:
+        return f"{''.join(fill.letters[cell] for cell in self.cells)!r} is not in the list"
+
 
 class OwnList(IsWord):
     """A slot draws on its own list, in place of the problem's lexicon."""

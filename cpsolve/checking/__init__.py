@@ -1,0 +1,1 @@
+"""Checking answers: verifying fills, and cross-checking and comparing backends."""

@@ -1,0 +1,153 @@
+"""Running several backends on one problem, and comparing their fills."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import closing, suppress
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from cpsolve.backends.base import Backend
+from cpsolve.backends.registry import find_backends
+from cpsolve.checking.faults import faults
+from cpsolve.checking.shrink import shrinkings
+from cpsolve.errors import Incomplete, InputError, Status
+from cpsolve.problem.fill import Fill
+from cpsolve.problem.problem import Problem
+from cpsolve.problem.statement import Statement
+from cpsolve.search.options import RunOptions
+from cpsolve.search.run import Run
+from cpsolve.words.lexicon import Lexicon
+
+DEFAULT_BACKENDS = ("native", "cpsat", "sat")
+DEFAULT_SECONDS = 60.0
+
+_MOST_DIFFERENCES_KEPT = 20
+# Shrinking may take this many times one backend's time limit.
+_SHRINKING_ALLOWANCE = 5
+
+
+class Outcome(NamedTuple):
+    backend: str
+    status: Status
+    found: int
+
+
+class Difference(NamedTuple):
+    fill: Fill
+    times: tuple[int, ...]
+    """How many times each backend gave it."""
+    fault: str | None
+    """Why it is not a fill of the problem, if the evaluators say that it is not."""
+
+
+@dataclass(frozen=True)
+class Crosscheck:
+    """True only if every backend finished, and all gave the same valid fills, once each."""
+
+    outcomes: tuple[Outcome, ...]
+    differing: int
+    """How many fills were missed by a backend that finished, repeated, or invalid."""
+    differences: tuple[Difference, ...]
+    """The first few of them."""
+    shrunk_words: tuple[str, ...] | None = None
+    """A short list on which the backends still disagree."""
+    is_minimal: bool = False
+    """Whether they agree without any one of those words. If not, shrinking ran out of time."""
+
+    @property
+    def is_complete(self) -> bool:
+        return all(outcome.status is Status.COMPLETE for outcome in self.outcomes)
+
+    def __bool__(self) -> bool:
+        return self.is_complete and not self.differing
+
+
+def crosscheck(
+    problem: Problem,
+    backends: Sequence[str | Backend] = DEFAULT_BACKENDS,
+    *,
+    jobs: int | None = None,
+    time_limit: float | None = DEFAULT_SECONDS,
+    seed: int | None = None,
+    shrink: bool = True,
+    on_outcome: Callable[[Outcome], object] | None = None,
+) -> Crosscheck:
+    """Enumerate on each backend in turn, for up to `time_limit` seconds each, and compare.
+
+    Every fill is also checked by the rules' evaluators, which catches a fault in a lowering that
+    all backends share. On a disagreement, `shrink` looks for a minimal list that shows it.
+    """
+    found = find_backends(backends)
+    jobs = 1 if seed is not None else jobs
+
+    def check(candidate: Problem, report: Callable[[Outcome], object] | None = None) -> Crosscheck:
+        return _check(Statement.of(candidate), found, jobs, time_limit, seed, report)
+
+    result = check(problem, on_outcome)
+    if not (shrink and result.differing):
+        return result
+    allowance = RunOptions(time_limit=time_limit and time_limit * _SHRINKING_ALLOWANCE)
+
+    def still_disagrees(words: Sequence[str]) -> bool:
+        allowance.check_time()
+        try:
+            return check(problem.copy(_only(problem.words, words))).differing > 0
+        except InputError:  # no word of some length is left
+            return False
+
+    words: Sequence[str] = list(problem.words)
+    is_minimal = False
+    with suppress(Incomplete):
+        words = next(filter(still_disagrees, _likely_lists(problem, result)), words)
+        for shorter in shrinkings(words, still_disagrees):
+            words = shorter
+        is_minimal = True
+    return replace(result, shrunk_words=tuple(words), is_minimal=is_minimal)
+
+
+def _likely_lists(problem: Problem, result: Crosscheck) -> Iterator[list[str]]:
+    """The words of a differing fill often show the fault by themselves."""
+    for difference in result.differences[:3]:
+        yield [word for word in problem.words if word in difference.fill.words]
+
+
+def _only(lexicon: Lexicon, words: Sequence[str]) -> Lexicon:
+    kept = set(words).__contains__
+    by_length: Mapping[int, Sequence[str]] = {
+        length: list(filter(kept, lexicon.of_length(length))) for length in lexicon.lengths
+    }
+    return Lexicon(by_length, lexicon.spelling)
+
+
+def _check(
+    statement: Statement,
+    backends: Sequence[Backend],
+    jobs: int | None,
+    time_limit: float | None,
+    seed: int | None,
+    report: Callable[[Outcome], object] | None,
+) -> Crosscheck:
+    from cpsolve.checking.tally import Tally
+
+    outcomes: list[Outcome] = []
+    differences: list[Difference] = []
+    differing = 0
+    with closing(Tally()) as tally:
+        for number, backend in enumerate(backends):
+            run = Run(statement, backend, RunOptions(jobs, time_limit), seed=seed)
+            with run, suppress(Incomplete):
+                tally.add(number, (fill.letters for fill in run))
+            outcomes.append(Outcome(run.backend, run.status or Status.INTERRUPTED, run.found))
+            if report:
+                report(outcomes[-1])
+        finished = {n for n, outcome in enumerate(outcomes) if outcome.status is Status.COMPLETE}
+        for letters, sources in tally.sources_by_fill():
+            fill = statement.fill(letters)
+            fault = next(faults(statement, fill), None)
+            if not fault and any(statement.smaller_images(fill, statement.symmetries)):
+                fault = "is not the smallest of its orientations"
+            if fault or len(set(sources)) < len(sources) or not finished <= set(sources):
+                differing += 1
+                if differing <= _MOST_DIFFERENCES_KEPT:
+                    times = tuple(map(sources.count, range(len(backends))))
+                    differences.append(Difference(fill, times, fault))
+    return Crosscheck(tuple(outcomes), differing, tuple(differences))

@@ -1,0 +1,23 @@
+"""Shrinking a list to one that still shows a fault, but would not without any one item."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+
+def shrinkings(
+    items: Sequence[str], still_fails: Callable[[Sequence[str]], bool]
+) -> Iterator[Sequence[str]]:
+    """Ever shorter failing lists, by deleting halves, then quarters, down to single items."""
+    size = max(len(items) // 2, 1)
+    while True:
+        has_shrunk = False
+        start = 0
+        while start < len(items):
+            candidate = [*items[:start], *items[start + size :]]
+            if still_fails(candidate):
+                items, has_shrunk = candidate, True
+                yield items
+            else:
+                start += size
+        if size == 1 and not has_shrunk:
+            return
+        size = max(min(size, len(items)) // 2, 1)

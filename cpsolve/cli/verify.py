@@ -1,0 +1,34 @@
+"""cpsolve verify"""
+
+from typing import Annotated
+
+import typer
+
+from cpsolve.checking.verify import verify
+from cpsolve.cli import terminal
+from cpsolve.cli.ending import ExitCode
+from cpsolve.cli.problem_options import ProblemOptions
+from cpsolve.cli.run_options import QuietOption
+
+
+def command(
+    *,
+    problem_options: ProblemOptions,
+    fills: Annotated[
+        str,
+        typer.Option(
+            metavar="FILE", help="Fills as text, line, jsonl or csv, or - for standard input."
+        ),
+    ],
+    quiet: QuietOption = False,
+) -> None:
+    """Check a file of fills against the rules. Exits with 1 if any is invalid or repeated."""
+    terminal.set_quiet(quiet)
+    result = verify(problem_options.build(), fills)
+    for line, message in result.faults:
+        terminal.show(f"{fills}, line {line}: {message}")
+    checked = terminal.counted(result.fills, "fill")
+    if not result:
+        terminal.note(f"{terminal.counted(len(result.faults), 'fault')} in {checked}")
+        raise typer.Exit(ExitCode.CHECK_FAILED)
+    terminal.show(f"{checked}, all valid and distinct")

@@ -1,0 +1,38 @@
+"""Writing a problem for other solvers. An export's solutions are exactly the problem's fills."""
+
+import importlib
+import os
+from typing import BinaryIO
+
+from cpsolve.errors import InputError
+from cpsolve.output.destination import FilePath, opened
+from cpsolve.problem.problem import Problem
+from cpsolve.problem.statement import Statement
+
+EXPORT_FORMATS = ("dimacs", "cpsat", "xcsp3")
+
+
+def export(
+    problem: Problem, file: FilePath | BinaryIO, format: str, *, tables: str | None = None
+) -> None:
+    """Write a problem as "dimacs", "cpsat" or "xcsp3", or refuse if that could not be exact.
+
+    `tables` is how tables become clauses, as in a backend's spec. As OR-Tools expects, a CP-SAT
+    model is text if its file's name ends in "txt", and binary otherwise; a stream gets text.
+    """
+    if format not in EXPORT_FORMATS:
+        raise InputError(f"cannot export as {format!r}: choose from {', '.join(EXPORT_FORMATS)}")
+    statement = Statement.of(problem)
+    if statement.predicates:
+        raise InputError("a Python predicate cannot be exported: state it as a rule instead")
+    formula, unsettled = statement.lower()
+    if unsettled:
+        raise InputError(
+            "the rules treat a fill and its mirror image differently, so only a filter can keep "
+            "one orientation of each, and the export would not be exact: ask for all "
+            "orientations (--orientations all)"
+        )
+    writer = importlib.import_module(f"cpsolve.output.export.{format}")
+    name = os.fspath(file) if isinstance(file, str | os.PathLike) else None
+    with opened(file) as out:
+        out.writelines(writer.chunks(formula, statement.grid, tables, name))

@@ -1,0 +1,27 @@
+"""A CpModelProto, in which each letter's Boolean is named for its cell."""
+
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from cpsolve.backends.clauses.cnf import value_literals
+from cpsolve.backends.cpsat import CPSAT_ENCODINGS
+from cpsolve.backends.cpsat_model import build_model
+from cpsolve.backends.options import choose
+from cpsolve.problem.formula import Formula
+from cpsolve.problem.grid import Grid
+
+
+def chunks(formula: Formula, grid: Grid, encoding: str | None, name: str | None) -> Iterator[bytes]:
+    (encoding,) = choose("a CP-SAT export", [encoding] if encoding else [], CPSAT_ENCODINGS)
+    model = build_model(formula, encoding, "pairs")
+    for variable, literals in enumerate(value_literals(formula)[: formula.letter_variables]):
+        cells = ", ".join(grid.cell_name(c) for c, v in enumerate(formula.cells) if v == variable)
+        for literal, letter in zip(literals, formula.alphabet, strict=True):
+            model.proto.variables[literal - 1].name = f"{cells} = {letter}"
+    # The library can serialise a model only to a file.
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "model.txt" if name is None or name.endswith("txt") else "model.pb")
+        if not model.export_to_file(str(path)):
+            raise OSError(f"the model could not be written in {folder}")
+        yield path.read_bytes()

@@ -1,0 +1,109 @@
+"""XCSP3, using only constraints of XCSP3-core. Variable xi is the formula's variable i."""
+
+from collections.abc import Iterable, Iterator
+from itertools import combinations
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
+
+from cpsolve.errors import InputError
+from cpsolve.problem.formula import Formula, Rows, Table, Term, Variables, weights_by_variable
+from cpsolve.problem.grid import Grid
+
+
+def chunks(
+    formula: Formula, grid: Grid, encoding: str | None, _name: str | None
+) -> Iterator[bytes]:
+    if encoding is not None:
+        raise InputError("XCSP3 states tables as they are, so it takes no encoding")
+    yield tostring(_Instance(formula, grid).root, encoding="utf-8", xml_declaration=True) + b"\n"
+
+
+class _Instance:
+    def __init__(self, formula: Formula, grid: Grid) -> None:
+        self._formula = formula
+        kind = "CSP" if formula.objective is None else "COP"
+        self.root = Element("instance", format="XCSP3", type=kind)
+        self._variables = SubElement(self.root, "variables")
+        self._constraints = SubElement(self.root, "constraints")
+        legend = " ".join(f"{value}={letter}" for value, letter in enumerate(formula.alphabet))
+        self._variables.set("note", f"letters: {legend}")
+        for variable, size in enumerate(formula.sizes):
+            cells = [grid.cell_name(c) for c, v in enumerate(formula.cells) if v == variable]
+            self._declare(_name(variable), range(size), ", ".join(cells) or "derived")
+
+        self._add_tables(formula.tables)
+        for (members,) in formula.distincts:
+            for one, other in combinations(members, 2):
+                tests = [
+                    f"ne({_name(a)},{_name(b)})" for a, b in zip(one, other, strict=True) if a != b
+                ]
+                self._demand(_joined("or", tests) if tests else "ne(x0,x0)")
+        for order in formula.orders:
+            _add(
+                self._constraints, "lex", [("list", _names(side)) for side in order], operator="le"
+            )
+        for terms, low, high in formula.sums:
+            addends = self._addends(terms)
+            for condition in (f"(ge,{low})", f"(le,{high})"):
+                _add(self._constraints, "sum", [], list=addends, condition=condition)
+        if formula.objective is not None:
+            goal = SubElement(SubElement(self.root, "objectives"), "maximize", type="sum")
+            SubElement(goal, "list").text = self._addends(formula.objective)
+        indent(self.root)
+
+    def _declare(self, name: str, values: Iterable[int], note: str) -> None:
+        variable = SubElement(self._variables, "var", id=name, note=note)
+        variable.text = " ".join(map(str, sorted(set(values))))
+
+    def _demand(self, expression: str) -> None:
+        SubElement(self._constraints, "intension").text = expression
+
+    def _add_tables(self, tables: Iterable[Table]) -> None:
+        """Tables with the same rows form a group, so that the rows are written once."""
+        groups: dict[int, list[Table]] = {}
+        for table in tables:
+            groups.setdefault(id(table.rows), []).append(table)
+        for group in groups.values():
+            variables, rows = group[0]
+            if not rows:
+                self._demand("ne(x0,x0)")
+                continue
+            element = SubElement(self._constraints, "group")
+            places = " ".join(f"%{place}" for place in range(len(variables)))
+            _add(element, "extension", [], list=places, supports=_supports(rows))
+            for table in group:
+                SubElement(element, "args").text = _names(table.variables)
+
+    def _addends(self, terms: Iterable[Term]) -> str:
+        """New variables, each tied by a table to the weight of one variable's value."""
+        names = []
+        for variable, weights in (weights_by_variable(terms) or {0: {}}).items():
+            rows = tuple((x, weights.get(x, 0)) for x in range(self._formula.sizes[variable]))
+            names.append(f"w{len(self._variables)}")
+            self._declare(names[-1], (weight for _, weight in rows), f"weight of {_name(variable)}")
+            pair = f"{_name(variable)} {names[-1]}"
+            _add(self._constraints, "extension", [], list=pair, supports=_supports(rows))
+        return " ".join(names)
+
+
+def _add(parent: Element, tag: str, first: Iterable[tuple[str, str]], **rest: str) -> None:
+    element = SubElement(parent, tag)
+    for child, text in (*first, *rest.items()):
+        SubElement(element, child).text = text
+
+
+def _name(variable: int) -> str:
+    return f"x{variable}"
+
+
+def _names(variables: Variables) -> str:
+    return " ".join(map(_name, variables))
+
+
+def _joined(operator: str, operands: list[str]) -> str:
+    return operands[0] if len(operands) == 1 else f"{operator}({','.join(operands)})"
+
+
+def _supports(rows: Rows) -> str:
+    if len(rows[0]) == 1:
+        return " ".join(str(value) for (value,) in sorted(rows))
+    return "".join(f"({','.join(map(str, row))})" for row in sorted(rows))

@@ -1,0 +1,166 @@
+"""The fills of the commonest words, found by letting in rarer words a stage at a time.
+
+A stage finds every fill whose words all rank within a bound. Whatever a later stage adds has a
+rarer word than any of those, so each stage's fills can be given out, in order, for good.
+"""
+
+import heapq
+import time
+from collections import Counter
+from collections.abc import Generator, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
+
+from cpsolve.backends.base import Backend
+from cpsolve.backends.registry import find_backend
+from cpsolve.errors import Incomplete, InputError, notify
+from cpsolve.problem.fill import Fill
+from cpsolve.problem.grid import Cells
+from cpsolve.problem.problem import Problem
+from cpsolve.problem.rules.words import IsWord
+from cpsolve.problem.statement import Statement
+from cpsolve.search.optimum import at_optimum, find_optimum
+from cpsolve.search.options import RunOptions
+from cpsolve.search.run import Run
+from cpsolve.words.lexicon import Lexicon
+
+MOST_CELLS_WITH_BLOCKS = 49
+
+# Time and fills grow as high powers of the bound: it leaps only while stages are quick and empty.
+_FIRST_BOUND = 20
+_LEAP, _STEP = 1.7, 1.2
+_QUICK_SECONDS = 0.1
+
+
+@dataclass(frozen=True, slots=True, repr=False, eq=False)
+class RankedFill(Fill):
+    """A fill from `best`."""
+
+    rarest_word: str
+    rank: int
+    """That of its rarest word: the least `top` that gives this fill."""
+    rank_sum: int
+
+
+def best(
+    problem: Problem,
+    *,
+    limit: int = 10,
+    max_word_uses: int | None = None,
+    backend: str | Backend = "auto",
+    jobs: int | None = None,
+    time_limit: float | None = None,
+) -> Iterator[RankedFill]:
+    """Fills in order of their rarest word's rank, then their ranks' sum, then their letters.
+
+    With `max_word_uses`, a fill is passed over if one of its words is in that many earlier ones.
+    At the time limit this raises Incomplete; the fills given until then are exactly the best.
+    """
+    return find_best(
+        problem, limit, max_word_uses, find_backend(backend), RunOptions(jobs, time_limit)
+    )
+
+
+def find_best(
+    problem: Problem, limit: int, max_uses: int | None, backend: Backend, options: RunOptions
+) -> Generator[RankedFill, None, None]:
+    if limit < 1 or (max_uses is not None and max_uses < 1):
+        raise InputError("the limit, and the most uses of a word, must be at least 1")
+    statement = Statement.of(problem)
+    grid = statement.grid
+    formula = statement.lower().formula  # this also refuses bad input now, not in the loop
+    settled = {v for table in formula.word_tables if len(table.rows) < 2 for v in table.variables}
+    open_cells = formula.letter_variables - len(settled)
+    if not grid.is_rectangle and open_cells > MOST_CELLS_WITH_BLOCKS:
+        raise InputError(
+            f"finding the best fills of a grid with blocks and {open_cells} open cells is hopeless "
+            f"(the most is {MOST_CELLS_WITH_BLOCKS}): solve it with a limit and a shorter list"
+        )
+    statement.lexicon.warn_if_alphabetical()
+    return _best(statement, limit, max_uses, backend, options)
+
+
+def _best(
+    statement: Statement, limit: int, max_uses: int | None, backend: Backend, options: RunOptions
+) -> Generator[RankedFill, None, None]:
+    given = 0
+    try:
+        if statement.objective:
+            optimum = find_optimum(statement, backend, None, options)
+            if optimum is None:
+                return
+            statement = at_optimum(statement, optimum, options)
+        for fill in islice(_Stages(statement, backend, options).fills(limit, max_uses), limit):
+            given += 1
+            yield fill
+    except Incomplete as error:
+        raise Incomplete(error.status, given, error.reason) from None
+    if 0 < given < limit:
+        within = "" if max_uses is None else f" that keep every word within {max_uses} uses"
+        notify(f"the list ran out: it has only {given:,} of the {limit:,} fills asked for{within}")
+
+
+class _Stages:
+    def __init__(self, statement: Statement, backend: Backend, options: RunOptions) -> None:
+        self._statement = statement
+        self._backend = backend
+        self._options = options
+        rules = statement.standing_rules + statement.added_rules
+        # Diagonals and the like count too, if they draw on the problem's list.
+        self._lines: Sequence[Cells] = [
+            rule.cells for rule in rules if isinstance(rule, IsWord) and rule.words is None
+        ]
+        if not self._lines:
+            raise InputError("every slot has its own list, so no word has a rank")
+        lexicon = statement.lexicon
+        self._words = {len(line): lexicon.of_length(len(line)) for line in self._lines}
+        self._ranks = {w: lexicon.rank(w) or 0 for words in self._words.values() for w in words}
+
+    def fills(self, limit: int, max_uses: int | None) -> Iterator[RankedFill]:
+        uses: Counter[str] = Counter()
+        done, bound, last = -1, _FIRST_BOUND, max(self._ranks.values())
+        while done < last:
+            started = time.monotonic()
+            spent = {word for word, count in uses.items() if count == max_uses}
+            new = (fill for fill in self._stage(bound, spent) if fill.rank > done)
+            ordered = (
+                sorted(new, key=_order) if max_uses else heapq.nsmallest(limit, new, key=_order)
+            )
+            is_quick = not ordered and time.monotonic() - started < _QUICK_SECONDS
+            for fill in ordered:
+                words = set(self._spell(fill))
+                if max_uses is None or all(uses[word] < max_uses for word in words):
+                    uses.update(words)
+                    yield fill
+            done, bound = bound, int(bound * (_LEAP if is_quick else _STEP))
+
+    def _stage(self, bound: int, spent: set[str]) -> Iterator[RankedFill]:
+        statement = self._statement
+        allowed = {
+            length: [word for word in words if self._ranks[word] <= bound and word not in spent]
+            for length, words in self._words.items()
+        }
+        if not all(allowed.values()):
+            return
+        common = Lexicon(allowed, statement.lexicon.spelling)
+        rules = [IsWord("its words are common", line, common) for line in self._lines]
+        narrowed = replace(statement, added_rules=(*statement.added_rules, *rules))
+        # A fill's image can have a rarer diagonal, and so be missing from this stage.
+        to_check = statement.symmetries if set(self._lines) - set(statement.grid.slots) else ()
+        with Run(narrowed, self._backend, self._options) as run:
+            for fill in run:
+                if not any(statement.smaller_images(fill, to_check)):
+                    words = self._spell(fill)
+                    ranks = list(map(self._ranks.__getitem__, words))
+                    rarest = words[ranks.index(max(ranks))]
+                    yield RankedFill(
+                        fill.grid, fill.letters, fill.lexicon, rarest, max(ranks), sum(ranks)
+                    )
+
+    def _spell(self, fill: Fill) -> list[str]:
+        letter = fill.letters.__getitem__
+        return ["".join(map(letter, line)) for line in self._lines]
+
+
+def _order(fill: RankedFill) -> tuple[int, int, tuple[str, ...]]:
+    return fill.rank, fill.rank_sum, fill.letters

@@ -1,0 +1,94 @@
+"""What runs on a Dask worker."""
+
+import pickle
+import threading
+from typing import Any
+
+import cloudpickle
+from distributed import WorkerPlugin, get_worker
+
+import cpsolve
+from cpsolve.search.cluster import check_version
+from cpsolve.search.process import WorkerProcess, worker_processes
+from cpsolve.search.task import Batch, Stopped, Work, Worker, WorkerLost
+
+# A client that is killed cannot take its plugin away, so an idle one frees its memory itself.
+_IDLE_SECONDS = 60.0
+
+
+class WorkPlugin(WorkerPlugin):
+    """Dask sends this once to each worker, including those that join later."""
+
+    def __init__(self, work: Work, version: str) -> None:
+        self._pickled_work = cloudpickle.dumps(work)
+        self._version = version
+
+    def setup(self, worker: Any) -> None:
+        self._address = worker.address
+        self._lock = threading.Lock()
+        self._work: Work | None = None
+        self._idle: list[Worker] = []
+        self._processes: list[WorkerProcess] = []
+        self._running = 0
+        self._timer: threading.Timer | None = None
+        self._is_over = False
+
+    def teardown(self, worker: Any) -> None:
+        self._is_over = True
+        self._release()
+
+    def run(self, unit: bytes) -> list[Batch]:
+        check_version(self._address, cpsolve.__version__, self._version)
+        batches = []
+
+        def emit(size: int, records: bytes) -> None:
+            if self._is_over:
+                raise Stopped
+            if size:
+                batches.append(Batch(size, records))
+
+        try:
+            worker = self._take_worker()
+            worker(unit, emit)
+            self._idle.append(worker)
+        except Stopped:
+            raise WorkerLost("the worker is shutting down") from None
+        finally:
+            self._rest()
+        return batches
+
+    def _take_worker(self) -> Worker:
+        with self._lock:
+            self._running += 1
+            if self._timer:
+                self._timer.cancel()
+            if self._is_over:
+                raise Stopped
+            if self._idle:
+                return self._idle.pop()
+            work = self._work = self._work or pickle.loads(self._pickled_work)
+            if not work.on_threads:
+                self._processes += worker_processes(work, 1)
+                return self._processes[-1].run
+        return work.start()
+
+    def _rest(self) -> None:
+        with self._lock:
+            self._running -= 1
+            if not self._running and not self._is_over:
+                self._timer = threading.Timer(_IDLE_SECONDS, self._release)
+                self._timer.daemon = True
+                self._timer.start()
+
+    def _release(self) -> None:
+        with self._lock:
+            for process in self._processes:
+                process.close()
+            self._work, self._idle, self._processes = None, [], []
+
+
+def run_unit(plugin_name: str, unit: bytes) -> list[Batch]:
+    plugin = get_worker().plugins.get(plugin_name)
+    if not isinstance(plugin, WorkPlugin):
+        raise WorkerLost("the worker does not have the problem yet")
+    return plugin.run(unit)
