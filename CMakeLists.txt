@@ -30,3 +30,4 @@ function(cpsolve_add_kernel name)
 endfunction()
 
 add_subdirectory(cpsolve/kernels/grids)
+add_subdirectory(cpsolve/kernels/patterns)

@@ -1,0 +1,11 @@
+cpsolve_add_kernel(_patterns
+  module.cpp
+  quadrants/counter.cpp
+  quadrants/join.cpp
+  quadrants/layer.cpp
+  quadrants/links.cpp
+  quadrants/meeting.cpp
+  rows/counter.cpp
+  rows/full_lines.cpp
+  rows/state.cpp
+)

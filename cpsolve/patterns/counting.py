@@ -1,0 +1,80 @@
+"""Counts patterns, by whichever method suits the size."""
+
+import os
+from collections.abc import Callable
+from contextlib import closing
+from dataclasses import replace
+from typing import TYPE_CHECKING, Literal, get_args
+
+from cpsolve.errors import InputError, notify
+from cpsolve.patterns import memory
+from cpsolve.patterns.rules import (
+    SHORTEST_WORD,
+    Rules,
+    Style,
+    Symmetry,
+    require_choice,
+    require_size,
+    require_whole,
+)
+from cpsolve.patterns.tasks import Quadrants, Rows
+from cpsolve.search.options import Progress, RunOptions
+from cpsolve.search.running import execute
+
+if TYPE_CHECKING:
+    from distributed import Client
+
+Method = Literal["auto", "quadrants", "rows"]
+
+
+def count(
+    size: int,
+    style: Style = "american",
+    *,
+    symmetry: Symmetry = "rotation",
+    edge_rule: bool = True,
+    method: Method = "auto",
+    jobs: int | None = None,
+    time_limit: float | None = None,
+    checkpoint: str | os.PathLike[str] | None = None,
+    scheduler: "str | Client | None" = None,
+    progress: Callable[[Progress], object] | None = None,
+) -> int:
+    """How many valid patterns of `size` by `size` cells there are.
+
+    Args:
+        symmetry: "rotation" for a half turn, or "mirror" for both mirrors.
+        edge_rule: whether each border needs a white cell.
+        method: "quadrants" takes odd sizes, and is much the faster. "rows" takes any size, on one
+            core. "auto" picks quadrants if it can.
+
+    The other options are those of `cpsolve.count`. If the count is cut short this raises
+    Incomplete, whose `found` is a lower bound.
+    """
+    options = RunOptions(jobs, time_limit, checkpoint, scheduler, progress)
+    return run_task(choose_task(size, Rules(style, symmetry, edge_rule), method), options)
+
+
+def run_task(task: Quadrants | Rows, options: RunOptions) -> int:
+    if options.scheduler is not None:  # each worker also checks its own machine
+        memory.workers_that_fit(task.method, task.size, task.rules, memory.LARGEST_MACHINE)
+    elif (room := task.workers_that_fit()) < options.workers and isinstance(task, Quadrants):
+        notify(f"there is memory for only {room} of {options.workers} jobs")
+        options = replace(options, jobs=room)
+    try:
+        with closing(execute(task, options)) as batches:
+            return sum(batch.size for batch in batches)
+    except OverflowError as error:
+        raise InputError(
+            f"size {task.size} is too large to count by {task.method}: {error}"
+        ) from None
+
+
+def choose_task(size: int, rules: Rules, method: Method) -> Quadrants | Rows:
+    require_choice("method", method, get_args(Method))
+    require_whole("the size", size, SHORTEST_WORD)
+    if method == "quadrants" and size % 2 == 0:
+        raise InputError(f"quadrants needs an odd size, and {size} is even: count by rows")
+    task = Rows(size, rules) if method == "rows" or size % 2 == 0 else Quadrants(size, rules)
+    require_size(size, task.largest_size, f"counting by {task.method}")
+    return task
