@@ -1,0 +1,84 @@
+"""Lists patterns by solving their clauses again and again, ruling out each one that is found.
+
+Left alone, a solver finds patterns that nobody could fill, and the same ones whatever the seed. So
+it is steered by assumptions, which are dropped when they fail. They change the order of the list
+and never its contents.
+"""
+
+import random
+import time
+from collections.abc import Iterator
+
+from pysat.solvers import Glucose4
+
+from cpsolve.errors import Incomplete, Status
+from cpsolve.patterns.model import Model, Sides
+from cpsolve.patterns.pattern import Pattern
+from cpsolve.patterns.rules import Style
+
+_TASTES: dict[Style, list[tuple[list[Sides], list[Sides]]]] = {
+    "american": [
+        ([(1, 11), (2, 9), (3, 7), (4, 5)], [(2, 2)]),
+        ([(2, 9), (3, 7), (4, 5)], []),
+        ([(2, 11), (3, 9), (4, 7), (5, 5)], []),
+        ([(3, 11), (4, 9), (6, 6)], []),
+    ],
+    "british": [([(2, 2)], [(2, 2)])],
+}
+"""From the strictest: white rectangles to avoid, which are hard to fill, and ugly black ones."""
+
+# Effort is counted in conflicts, not seconds, so that a seed is repeatable.
+_CONFLICTS_PER_SLICE = 200
+_SLICES_PER_TASTE = 25
+"""How long to look for one pattern before settling for the next taste."""
+
+_CELLS_PER_HINT = 20
+_SHARE_OF_BLOCKS = 1 / 6
+"""In the random pattern from which a seeded search sets out. Typical of American crosswords."""
+
+
+class Search:
+    def __init__(self, model: Model, style: Style, seed: int | None) -> None:
+        self._model = model
+        self._tastes = [model.forbid_areas(*taste) for taste in _TASTES[style]]
+        self._chance = None if seed is None else random.Random(seed)
+        self._found = 0
+
+    def patterns(self, deadline: float) -> Iterator[Pattern]:
+        with Glucose4(bootstrap_with=self._model.clauses) as solver:
+            while pattern := self._next(solver, deadline):
+                self._found += 1
+                yield pattern
+
+    def _next(self, solver: Glucose4, deadline: float) -> Pattern | None:
+        hints = self._shuffle(solver)
+        slices = 0
+        while time.monotonic() < deadline:
+            solver.conf_budget(_CONFLICTS_PER_SLICE)
+            # Without `expect_interrupt`, PySAT takes over Ctrl-C and leaves it blocked.
+            outcome = solver.solve_limited(self._tastes[:1] + hints, expect_interrupt=True)
+            if outcome:
+                literals = solver.get_model()[: len(self._model.cell_variables)]
+                pattern = self._model.pattern(literals)
+                cuts = self._model.cuts(pattern)
+                solver.append_formula(cuts or [[-literal for literal in literals]])
+                if not cuts:
+                    return pattern
+            elif hints:
+                hints.pop()
+            elif self._tastes:
+                slices += 1
+                if outcome is False or slices == _SLICES_PER_TASTE:
+                    solver.add_clause([-self._tastes.pop(0)])
+                    hints, slices = self._shuffle(solver), 0
+            elif outcome is False:
+                return None
+        raise Incomplete(Status.OUT_OF_TIME, self._found)
+
+    def _shuffle(self, solver: Glucose4) -> list[int]:
+        """With a seed, sends the solver somewhere new. Returns a few random blocks to assume."""
+        if self._chance is None:
+            return []
+        cells, inner = self._model.cell_variables, self._model.inner_blocks()
+        solver.set_phases([-v if self._chance.random() < _SHARE_OF_BLOCKS else v for v in cells])
+        return self._chance.sample(inner, min(len(inner), len(cells) // _CELLS_PER_HINT))
