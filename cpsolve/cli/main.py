@@ -20,6 +20,7 @@ COMMANDS = (
     "verify",
     "words",
     "models",
+    "patterns",
 )
 """Each is a module of this package with a `command`: a function, or a Typer of subcommands."""
 

@@ -1,0 +1,144 @@
+import pickle
+
+import pytest
+
+from cpsolve.errors import Incomplete, InputError, Notice, Status
+from cpsolve.kernels._patterns import QuadrantCounter
+from cpsolve.patterns import count, crosses, memory
+from cpsolve.patterns.automaton import derive
+from cpsolve.patterns.rules import Rules
+from cpsolve.patterns.tasks import Quadrants, Rows
+
+BRITISH = Rules("british", "rotation", True)
+BRITISH_9, BRITISH_11 = 68_956, 60_384_181
+
+
+def count_units(task, plan):
+    worker = pickle.loads(pickle.dumps(task.work(plan.setup))).start()
+    counts = dict.fromkeys(plan.units, 0)
+    for unit in plan.units:
+        worker(unit, lambda size, _, unit=unit: counts.update({unit: counts[unit] + size}))
+    return counts
+
+
+@pytest.mark.parametrize(("workers", "small_units"), [(1, False), (1, True), (64, False)])
+def test_every_plan_adds_up(workers, small_units):
+    task = Quadrants(11, BRITISH)
+    plan = task.plan(workers, small_units)
+    assert len(plan.units) == len(plan.weights) >= 24
+    assert sum(count_units(task, plan).values()) == BRITISH_11
+
+
+def test_units_keep_their_meaning():
+    """Checkpoints store units. If this has to change, so does `Quadrants.setup`."""
+    task = Quadrants(7, BRITISH)
+    plan = task.plan(1, False)._replace(units=[b"#", b"o", b"+", b"-"])
+    assert plan.setup == "starts of top arms"
+    assert count_units(task, plan) == {b"#": 428, b"o": 206, b"+": 16, b"-": 0}
+    with pytest.raises(InputError, match="cuts the count up differently"):
+        task.work("another way")
+
+
+def test_every_option_is_part_of_the_identity():
+    tasks = [
+        Quadrants(9, BRITISH),
+        Quadrants(11, BRITISH),
+        Rows(9, BRITISH),
+        Quadrants(9, Rules("american", "rotation", True)),
+        Quadrants(9, Rules("british", "mirror", True)),
+        Quadrants(9, Rules("british", "rotation", False)),
+    ]
+    assert len({task.identity() for task in tasks}) == len(tasks)
+
+
+def test_threads_and_progress():
+    reports = []
+    assert count(11, "british", jobs=3, progress=reports.append) == BRITISH_11
+    assert (reports[-1].share, reports[-1].found) == (1.0, BRITISH_11)
+
+
+@pytest.mark.parametrize(("size", "method"), [(15, "quadrants"), (12, "rows")])
+def test_time_limit(size, method):
+    with pytest.raises(Incomplete) as stopped:
+        count(size, "british", method=method, jobs=1, time_limit=0.3)
+    assert stopped.value.status is Status.OUT_OF_TIME
+
+
+@pytest.mark.parametrize(
+    "task", [Quadrants(19, Rules("american", "rotation", True)), Rows(11, BRITISH)]
+)
+def test_a_kernel_stops_in_the_middle_of_a_unit(task):
+    class Enough(Exception):
+        pass
+
+    def emit(size, records):
+        assert size == 0, "the kernel finished without polling"
+        raise Enough
+
+    with pytest.raises(Enough):
+        task.start()(b"+++++++++", emit)
+
+
+def test_checkpoint_carries_on(tmp_path):
+    class Enough(Exception):
+        pass
+
+    def stop_part_way(progress):
+        if 0 < progress.share < 1:
+            raise Enough
+
+    path = tmp_path / "count.checkpoint"
+    with pytest.raises(Enough):
+        count(17, jobs=1, checkpoint=path, progress=stop_part_way)
+    assert count(17, jobs=2, checkpoint=path) == 17_253_201_646_564_115_439
+    assert count(17, checkpoint=path) == 17_253_201_646_564_115_439
+    with pytest.raises(InputError):
+        count(17, edge_rule=False, checkpoint=path)
+
+
+def count_cross(lines, top, left):
+    counter = QuadrantCounter(lines, edge_rule=True, mirror=False)
+    top, left = crosses.joint_numbers(top), crosses.joint_numbers(left)
+    return counter.count(top, [(left, True, True)], lambda: None)[0]
+
+
+def test_a_cross_beyond_64_bits_equals_its_transpose():
+    lines = derive(all, 8, crosses.fits(all))  # any word will do, if all its cells are checked
+    arms = "+++#++++", "++++++++"
+    assert count_cross(lines, *arms) == count_cross(lines, *reversed(arms)) > 2**64
+
+
+def test_overflow_is_detected():
+    """With no rules for its lines, a 9x9 quadrant has far more than 2**63 fillings."""
+    lines = derive(lambda run: True, 9, [lambda first, second: True] * 4, mirror=True)
+    with pytest.raises(OverflowError, match="partial count"):
+        count_cross(lines, "+" * 9, "+" * 9)
+
+
+@pytest.mark.parametrize(
+    ("size", "options", "cause"),
+    [
+        (2, {}, "at least 3"),
+        (5.0, {}, "whole number"),
+        (8, {"method": "quadrants"}, "needs an odd size"),
+        (16, {}, "by rows goes up to 15"),
+        (10**9 + 1, {}, "by quadrants goes up to 25"),
+        (25, {"style": "british"}, "GB of memory"),
+        (25, {"style": "british", "scheduler": object()}, "GB of memory"),
+        (5, {"style": "swedish"}, "unknown style 'swedish'"),
+        (5, {"symmetry": "none"}, "unknown symmetry"),
+        (5, {"method": "guess"}, "unknown method"),
+    ],
+)
+def test_refusals(size, options, cause):
+    with pytest.raises(InputError, match=cause):
+        count(size, **options)
+
+
+def test_memory_limits_the_jobs(monkeypatch):
+    each = memory.bytes_per_worker("quadrants", 9, BRITISH)
+    monkeypatch.setattr(memory, "machine_bytes", lambda: 2.5 * each)
+    with pytest.warns(Notice, match="only 2 of 4 jobs"):
+        assert count(9, "british", jobs=4) == BRITISH_9
+    with pytest.raises(InputError, match="British 15x15 patterns by quadrants needs about"):
+        count(15, "british")
