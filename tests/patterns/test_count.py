@@ -96,6 +96,15 @@ def test_checkpoint_carries_on(tmp_path):
         count(17, edge_rule=False, checkpoint=path)
 
 
+def test_dask_cluster():
+    from distributed import Client, LocalCluster
+
+    local = {"host": "127.0.0.1", "dashboard_address": None, "n_workers": 1}
+    with LocalCluster(threads_per_worker=2, **local) as cluster, Client(cluster) as client:
+        assert count(11, "british", scheduler=client) == BRITISH_11
+        assert count(9, "british", method="rows", scheduler=client) == BRITISH_9
+
+
 def count_cross(lines, top, left):
     counter = QuadrantCounter(lines, edge_rule=True, mirror=False)
     top, left = crosses.joint_numbers(top), crosses.joint_numbers(left)
@@ -112,7 +121,7 @@ def test_overflow_is_detected():
     """With no rules for its lines, a 9x9 quadrant has far more than 2**63 fillings."""
     lines = derive(lambda run: True, 9, [lambda first, second: True] * 4, mirror=True)
     with pytest.raises(OverflowError, match="partial count"):
-        count_cross(lines, "+" * 9, "+" * 9)
+        count_cross(lines, "#" * 9, "+" * 9)
 
 
 @pytest.mark.parametrize(
