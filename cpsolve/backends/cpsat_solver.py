@@ -88,6 +88,8 @@ class CpSatSolver(Solver):
         parameters.random_seed = (self._seed or 0) % 2**31
         if self._formula.rectangle is not None:
             parameters.search_branching = cp_model.FIXED_SEARCH
+        elif self._seed is not None:
+            parameters.preferred_variable_order = parameters.IN_RANDOM_ORDER
         if not self._presolve:
             # On clauses that already propagate well, none of these repays its time.
             parameters.cp_model_presolve = False

@@ -1,6 +1,8 @@
 """Enumeration on an incremental SAT solver: solve, block the solution, and solve again."""
 
-from collections.abc import Iterable, Sequence
+import random
+from collections.abc import Sequence
+from contextlib import suppress
 
 from pysat import solvers
 
@@ -87,7 +89,11 @@ class SatSolver(Solver):
         self._last_variable = variables
         self._solver = solvers.Solver(name=name)
         self._has_budgets = name != "lingeling"
-        self._solver.append_formula(clauses if seed is None else _shuffled(clauses, seed))
+        self._solver.append_formula(clauses)
+        if seed is not None:
+            prefer = random.Random(seed).choice
+            with suppress(NotImplementedError):  # the seed has shuffled the cubes in any case
+                self._solver.set_phases([prefer(choices) for choices in self._literals])
 
     def run(self, cube: Cube, emit: Emit) -> None:
         free = [v for v in range(len(self._literals)) if v not in cube.variables]
@@ -115,9 +121,3 @@ class SatSolver(Solver):
             self._solver.conf_budget(_CONFLICTS_PER_SLICE)
             if (answer := self._solver.solve_limited(assumptions)) is not None:
                 return bool(answer)
-
-
-def _shuffled(clauses: Sequence[Clause], seed: int) -> Iterable[Clause]:
-    import random
-
-    return random.Random(seed).sample(clauses, len(clauses))

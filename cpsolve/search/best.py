@@ -132,7 +132,7 @@ class _Stages:
                 if max_uses is None or all(uses[word] < max_uses for word in words):
                     uses.update(words)
                     yield fill
-            done, bound = bound, int(bound * (_LEAP if is_quick else _STEP))
+            done, bound = bound, int(bound * (_LEAP if is_quick else _STEP)) + 1
 
     def _stage(self, bound: int, spent: set[str]) -> Iterator[RankedFill]:
         statement = self._statement

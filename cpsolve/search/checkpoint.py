@@ -6,6 +6,7 @@ transaction or a later one. docs/long-runs.md describes the format.
 
 import os
 import sqlite3
+import struct
 import time
 import zlib
 from collections.abc import Callable, Iterator
@@ -106,6 +107,7 @@ class Checkpoint:
             raise self._refusal(f"has format {version}, so it needs a newer cpsolve")
         try:
             (verdict,) = query("PRAGMA quick_check(1)").fetchone()
+            (page_size,) = query("PRAGMA page_size").fetchone()
             stored_identity, setup, checksum = query("SELECT * FROM task").fetchone()
             units = query("SELECT unit, weight FROM units ORDER BY number").fetchall()
             plan = Plan(setup, [unit for unit, _ in units], [weight for _, weight in units])
@@ -115,10 +117,11 @@ class Checkpoint:
                 _add_to_checksum(actual, *row)
             is_sound = (
                 verdict == "ok"
+                and os.path.getsize(self._name) % page_size == 0
                 and checksum == _plan_checksum(plan)
                 and finished.items() <= actual.items()
             )
-        except (sqlite3.DatabaseError, TypeError, ValueError, AttributeError):
+        except (sqlite3.DatabaseError, struct.error, TypeError, ValueError, AttributeError):
             is_sound = False
         if not is_sound:
             raise self._refusal("is damaged")
@@ -166,4 +169,5 @@ def _add_to_checksum(checksums: dict[int, int], unit: int, size: str, records: b
 
 
 def _plan_checksum(plan: Plan) -> int:
-    return zlib.crc32(b"\n".join([plan.setup.encode(), *plan.units]))
+    weights = struct.pack(f"<{len(plan.weights)}d", *plan.weights)
+    return zlib.crc32(b"\n".join([plan.setup.encode(), weights, *plan.units]))

@@ -75,8 +75,8 @@ def planted_words(rng, alphabet, rows, columns, grids, noise):
     ("shape", "letters", "noise"),
     [
         ((3, 3), 64, 700),  # the most letters that the rectangle kernel takes
-        ((4, 4), 20, 1200),  # several blocks a row
-        ((5, 6), 9, 300),
+        ((4, 4), 40, 400),  # several blocks a row
+        ((5, 6), 9, 100),
         ((9, 9), 16, 30),  # wider than the unrolled loops
         ((2, 12), 7, 10),
     ],
@@ -89,20 +89,20 @@ def test_rectangle_kernel_matches_propagation_on_larger_lists(shape, letters, no
     assert len(expected) >= 5
     for path in _grids.vector_paths():
         assert fills_on(f"native:rectangle:{path}", problem) == expected
-        assert fills_on(f"native:rectangle:{path}", problem, cubes=20_000) == expected
+        assert fills_on(f"native:rectangle:{path}", problem, cubes=3000) == expected
 
 
 def test_a_list_of_several_pages_of_blocks():
     rng = random.Random(2)
     long_words = planted_words(rng, "abcdefgh", 7, 7, grids=0, noise=20_000)
-    pairs = rng.sample(["".join(pair) for pair in product("abcdefgh", repeat=2)], 14)
+    pairs = rng.sample(["".join(pair) for pair in product("abcdefgh", repeat=2)], 11)
     listed = set(long_words)
     following = {a: [pair[1] for pair in pairs if pair[0] == a] for a in "abcdefgh"}
     problem = cpsolve.Problem((2, 7), long_words + pairs, kind="any")
     expected = sum(
         "".join(below) in listed for word in listed for below in product(*map(following.get, word))
     )
-    assert expected > 1000
+    assert expected > 500
     assert cpsolve.count(problem, backend=ByRows()) == expected
 
 

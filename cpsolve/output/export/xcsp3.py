@@ -47,7 +47,9 @@ class _Instance:
                 _add(self._constraints, "sum", [], list=addends, condition=condition)
         if formula.objective is not None:
             goal = SubElement(SubElement(self.root, "objectives"), "maximize", type="sum")
-            SubElement(goal, "list").text = self._addends(formula.objective)
+            addends = SubElement(goal, "list").text = self._addends(formula.objective)
+            # The format lets these default to 1, but PyCSP3's reader does not.
+            SubElement(goal, "coeffs").text = " ".join("1" for _ in addends.split())
         indent(self.root)
 
     def _declare(self, name: str, values: Iterable[int], note: str) -> None:

@@ -1,0 +1,86 @@
+"""How time and memory grow with the list and with the grid: python -m benchmarks.scaling
+
+No real list has ten times the usual number of words of one length, so the built-in words are
+followed by invented ones, drawn letter by letter with the same odds as in English.
+"""
+
+import argparse
+import math
+import random
+import tempfile
+from pathlib import Path
+from statistics import linear_regression
+
+import cpsolve as api
+from benchmarks import harness
+from benchmarks.harness import cpsolve, report, run
+
+SIZES = (1500, 3000, 6000, 12_000, 24_000, 60_000)
+SIDES = (5, 7, 10)
+# Longer counts are predicted from a sample, and drawn hollow.
+MOST_SECONDS_TO_COUNT = 6
+
+
+def english_like(length: int, size: int) -> list[str]:
+    real = api.load_words().of_length(length)
+    following: dict[tuple[int, str], list[str]] = {}
+    for word in real:
+        for place, letter in enumerate(word):
+            following.setdefault((place, word[max(place - 1, 0) : place]), []).append(letter)
+    words, rng = dict.fromkeys(real), random.Random(length)
+    while len(words) < size:
+        word = ""
+        for place in range(length):
+            word += rng.choice(following[place, word[-1:]])
+        words[word] = None
+    return list(words)[:size]
+
+
+def measure(side: int, words: list[str]) -> tuple[float, bool]:
+    """Reports a one-job count. Returns its seconds, and whether they were only predicted."""
+    what = f"{side}x{side}, {len(words):,} words"
+    predicted = api.estimate(api.square(side, words), jobs=1, seconds=1.5)
+    is_long = predicted.seconds > MOST_SECONDS_TO_COUNT
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder, "words.txt")
+        file.write_text("\n".join(words))
+        flags = ["--estimate", "--time-limit", "6"] if is_long else []
+        exact = predicted.count if predicted.share_sampled == 1 and not is_long else None
+        timing = run(cpsolve("count", side, "--words", file, "--jobs", 1, *flags), exact)
+    seconds = predicted.seconds if is_long else timing.seconds
+    report(f"{what}{' (predicted)' if is_long else ''}", seconds, "s")
+    report(f"{what}, peak memory", timing.megabytes, "MB")
+    return seconds, is_long
+
+
+def lists(arguments: argparse.Namespace) -> None:
+    from matplotlib.figure import Figure
+
+    figure = Figure(figsize=(7, 4.5), layout="constrained")
+    axes = figure.add_subplot(xscale="log", yscale="log", xlabel="words", ylabel="seconds, one job")
+    for side in SIDES:
+        words = english_like(side, max(SIZES))
+        seconds, predicted = zip(*(measure(side, words[:size]) for size in SIZES), strict=True)
+        # The smallest sizes measure little but start-up.
+        slope, _ = linear_regression(*([math.log(x) for x in xs[-4:]] for xs in (SIZES, seconds)))
+        report(f"{side}x{side}: slope over the four largest sizes", slope)
+        (line,) = axes.plot(SIZES, seconds, label=f"{side}×{side}: slope {slope:.1f}")
+        faces = ["white" if is_predicted else line.get_color() for is_predicted in predicted]
+        axes.scatter(SIZES, seconds, facecolors=faces, edgecolors=line.get_color(), zorder=3)
+    axes.set_xticks(SIZES, [f"{size:,}" for size in SIZES])
+    axes.minorticks_off()
+    axes.grid(alpha=0.3)
+    axes.legend(title="hollow: predicted from a sample")
+    if arguments.plot:
+        figure.savefig(arguments.plot, dpi=100)
+
+
+def grids(_: argparse.Namespace) -> None:
+    for side in range(3, 11):
+        measure(side, list(api.load_words().of_length(side)))
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--plot", type=Path, help="where to draw the times by list size")
+    harness.main({"lists": lists, "grids": grids}, parser)

@@ -1,0 +1,133 @@
+"""Exports, read and solved by other people's programs."""
+
+import subprocess
+import sys
+
+import pyganak
+import pytest
+from ortools.sat import cp_model_pb2
+from ortools.sat.python import cp_model
+from pysat.formula import CNF
+from pysat.solvers import Solver
+from small_lists import ONE_DOUBLE, THREES
+from support import refusal, succeeds, write_words
+
+import cpsolve
+
+
+def ganak_count(path, projected):
+    cnf = CNF(from_file=str(path))
+    counter = pyganak.Counter()
+    counter.new_vars(cnf.nv)
+    counter.add_clauses(cnf.clauses)
+    if projected:
+        (shown,) = (line for line in cnf.comments if line.startswith("c p show"))
+        counter.set_sampling_set([int(variable) for variable in shown.split()[3:-1]])
+    return counter.count()
+
+
+def with_every_primitive():
+    problem = cpsolve.square(3, THREES, kind="any")
+    return problem.add(
+        problem.includes("are"), problem.occurrences("t") <= 2, problem[0, 0] != problem[2, 2]
+    )
+
+
+@pytest.mark.parametrize(
+    ("flags", "expected"),
+    [(["--kind", "any", "--orientations", "all"], 72), (["--kind", "symmetric"], 22), ([], 24)],
+)
+def test_ganak_counts_the_berghel_rankin_squares(data, tmp_path, flags, expected):
+    words = data / "wordlists" / "berghel-rankin-134.txt"
+    succeeds("export", 5, "--words", words, *flags, "--format", "dimacs", "-o", tmp_path / "f.cnf")
+    assert ganak_count(tmp_path / "f.cnf", projected=True) == expected
+
+
+@pytest.mark.parametrize("tables", ["projection", "selector", "trie"])
+def test_dimacs_has_one_model_per_fill_even_unprojected(tmp_path, tables):
+    problem = with_every_primitive()
+    cpsolve.export(problem, tmp_path / "f.cnf", "dimacs", tables=tables)
+    assert ganak_count(tmp_path / "f.cnf", projected=False) == cpsolve.count(problem) > 0
+
+
+def test_the_dimacs_legend_spells_the_fill(tmp_path):
+    cpsolve.export(cpsolve.square(3, ONE_DOUBLE), tmp_path / "f.cnf", "dimacs")
+    cnf = CNF(from_file=str(tmp_path / "f.cnf"))
+    with Solver(bootstrap_with=cnf) as solver:
+        assert solver.solve()
+        model = set(solver.get_model())
+    legend = [line.split() for line in cnf.comments if line.startswith("c var")]
+    assert "".join(entry[-1] for entry in legend if int(entry[2]) in model) == "abcdefghi"
+
+
+@pytest.mark.parametrize(("name", "tables"), [("model.pb", None), ("model.pbtxt", "table")])
+def test_the_cpsat_model_enumerates_the_fills(tmp_path, name, tables):
+    problem = with_every_primitive()
+    cpsolve.export(problem, tmp_path / name, "cpsat", tables=tables)
+    saved = (tmp_path / name).read_bytes()
+    text = (
+        saved.decode() if name.endswith("txt") else str(cp_model_pb2.CpModelProto.FromString(saved))
+    )
+    model = cp_model.CpModel()
+    model.proto.parse_text_format(text)
+    names = [variable.name for variable in model.proto.variables]
+    found = []
+
+    class Collect(cp_model.CpSolverSolutionCallback):
+        def on_solution_callback(self):
+            values = zip(names, self.response_proto.solution, strict=True)
+            found.append(tuple(name[-1] for name, value in values if name and value))
+
+    solver = cp_model.CpSolver()
+    solver.parameters.enumerate_all_solutions = True
+    solver.parameters.num_workers = 1
+    solver.solve(model, Collect())
+    assert sorted(found) == sorted(fill.letters for fill in cpsolve.solve(problem))
+
+
+# PyCSP3's parser does things at import and exit that a test process cannot live with.
+SOLVE_XCSP3 = """
+import os, sys
+paths, sys.argv[1:] = sys.argv[1:], []
+from cpmpy.tools.io import load
+for path in paths:
+    model = load(path, format="xcsp3")
+    optimum = model.has_objective() and model.solve() and model.objective_value()
+    print("answer", optimum or model.solveAll())
+sys.stdout.flush()
+os._exit(0)
+"""
+
+
+def test_cpmpy_reads_and_solves_the_xcsp3(tmp_path):
+    best = with_every_primitive()
+    best.maximize(best.occurrences("e"))
+    problems = [
+        with_every_primitive(),
+        cpsolve.square(3, THREES),
+        cpsolve.square(3, THREES, kind="symmetric"),
+    ]
+    paths = [tmp_path / f"{number}.xml" for number in range(4)]
+    for problem, path in zip([*problems, best], paths, strict=True):
+        cpsolve.export(problem, path, "xcsp3")
+    result = subprocess.run(
+        [sys.executable, "-c", SOLVE_XCSP3, *paths], capture_output=True, text=True, cwd=tmp_path
+    )
+    answers = [
+        int(line.split()[1]) for line in result.stdout.splitlines() if line.startswith("answer")
+    ]
+    assert answers == [*map(cpsolve.count, problems), cpsolve.optimize(best).value], result.stderr
+
+
+def test_an_inexact_export_is_refused_and_destroys_nothing(tmp_path):
+    words = write_words(tmp_path / "words.txt", THREES)
+    output = tmp_path / "precious"
+    output.write_text("kept")
+    common = ["export", 3, "--words", words, "--format", "dimacs", "-o", output]
+    assert "--orientations all" in refusal(*common, "--row", "1=.a.")
+    assert "objective" in refusal(*common, "--model", "scrabble")
+    with pytest.raises(cpsolve.InputError, match="predicate"):
+        cpsolve.export(cpsolve.square(3, THREES).require(bool), output, "xcsp3")
+    assert output.read_text() == "kept"
+    succeeds(*common, "--row", "1=.a.", "--orientations", "all")
+    assert "p cnf" in output.read_text()

@@ -1,0 +1,95 @@
+from collections import Counter
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from problems import problems_with_rules, rectangles
+from support import cli, refusal, succeeds, write_words
+
+import cpsolve
+from cpsolve.problem.rules.words import IsWord, OwnList
+from cpsolve.search import best as best_module
+
+pytestmark = pytest.mark.filterwarnings("ignore::cpsolve.Notice")
+
+
+def by_sorting_everything(problem, limit, max_uses):
+    own = {rule.cells for rule in problem.rules if isinstance(rule, OwnList)}
+    lines = [slot for slot in problem.grid.slots if slot not in own]
+    lines += [r.cells for r in problem.rules if isinstance(r, IsWord) and r.words is None]
+
+    def words(fill):
+        return ["".join(fill.letters[cell] for cell in line) for line in lines]
+
+    def order(fill):
+        ranks = [problem.words.rank(word) for word in words(fill)]
+        return max(ranks), sum(ranks), fill.letters
+
+    taken, uses = [], Counter()
+    for fill in sorted(cpsolve.solve(problem, jobs=1), key=order) if lines else ():
+        if max_uses is None or all(uses[word] < max_uses for word in words(fill)):
+            uses.update(set(words(fill)))
+            taken.append((fill, *order(fill)[:2]))
+    return taken[:limit] if lines else None
+
+
+@settings(max_examples=200)
+@given(
+    st.one_of(rectangles(), problems_with_rules().map(lambda case: case[0])),
+    st.integers(1, 30),
+    st.sampled_from([None, None, 1, 3]),
+)
+def test_best_is_the_head_of_a_full_enumeration_sorted(problem, limit, max_uses):
+    expected = by_sorting_everything(problem, limit, max_uses)
+    if expected is None:
+        return
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(best_module, "_FIRST_BOUND", 1)  # so that small lists take many stages
+        found = list(cpsolve.best(problem, limit=limit, max_word_uses=max_uses, jobs=1))
+    assert [(fill, fill.rank, fill.rank_sum) for fill in found] == expected
+
+
+def test_the_best_sgb_square(data):
+    output = succeeds("best", 5, "--words", data / "wordlists" / "sgb-words.txt", "--limit", 1)
+    # Knuth's square reads down the columns, since beast comes before blast.
+    columns = zip(*map(str.split, output.splitlines()[:5]), strict=True)
+    assert " ".join(map("".join, columns)) == "blast earth anger scope tense"
+    assert "rank 1,720" in output
+
+
+TWO_SQUARES = ["on", "no", "to", "we", "ow", "ne", "ot", "tw", "oe"]
+
+
+def test_it_says_when_the_list_runs_out(tmp_path):
+    words = write_words(tmp_path / "words.txt", TWO_SQUARES)
+    result = cli("best", 2, "--words", words, "--max-word-uses", 1, "--format", "line")
+    assert (result.returncode, result.stdout) == (0, "on we\n")
+    assert "only 1 of the 10" in result.stderr
+
+
+def test_rank_by_a_file_puts_the_words_it_lacks_last(tmp_path):
+    popular = write_words(tmp_path / "popular.txt", ["zz", "TW", "oe", "we", "to"])
+    reranked = cpsolve.rerank(cpsolve.load_words(TWO_SQUARES), popular)
+    assert list(reranked) == ["tw", "oe", "we", "to", "on", "no", "ow", "ne", "ot"]
+    words = write_words(tmp_path / "words.txt", TWO_SQUARES)
+    flags = ["--words", words, "--rank-by", popular, "--top", 4, "--format", "line"]
+    assert succeeds("best", 2, *flags) == "to we\n"
+
+
+def test_rank_by_wordfreq():
+    words = cpsolve.load_words(["qzxvk", "straße", "stroße", "abort", "nicht"])
+    assert list(cpsolve.rerank(words, "wordfreq:de")) == [
+        "nicht",
+        "abort",
+        "qzxvk",
+        "straße",
+        "stroße",
+    ]
+    with pytest.raises(cpsolve.InputError, match="no language 'xx'"):
+        cpsolve.rerank(words, "wordfreq:xx")
+
+
+def test_a_large_blocked_grid_is_hopeless(tmp_path):
+    grid = tmp_path / "large.grid"
+    grid.write_text("....#....\n" * 4 + "#########\n" + "....#....\n" * 4)
+    assert "hopeless" in refusal("best", grid, "--orientations", "all")
