@@ -6,12 +6,12 @@ from itertools import pairwise
 from cpsolve.errors import InputError
 from cpsolve.patterns.pattern import WHITE, Pattern
 from cpsolve.problem.grid import BLOCK
-from cpsolve.problem.shape import _read_rows
+from cpsolve.problem.shape import read_rows
 from cpsolve.words.spelling import Spelling
 
 
 def read_pattern(path: str | os.PathLike[str]) -> Pattern:
-    marks = _read_rows(os.fspath(path), Spelling())
+    marks = read_rows(os.fspath(path), Spelling())
     rows = tuple(
         "".join(BLOCK if mark.is_block else WHITE for mark in row) for row in marks.values()
     )

@@ -63,7 +63,7 @@ def _rectangle(rows: int, columns: int) -> Shape:
 
 
 def _parse_grid_file(path: str, spelling: Spelling) -> Shape:
-    rows = _read_rows(path, spelling)
+    rows = read_rows(path, spelling)
     marks = list(rows.values())
     slots = list(crossword_slots([[not mark.is_block for mark in row] for row in marks]))
     in_slots = {position for slot in slots for position in slot}
@@ -81,7 +81,7 @@ def _parse_grid_file(path: str, spelling: Spelling) -> Shape:
     return Shape(grid, {cell: letters for cell, letters in given.items() if letters})
 
 
-def _read_rows(path: str, spelling: Spelling) -> dict[int, list[Mark]]:
+def read_rows(path: str, spelling: Spelling) -> dict[int, list[Mark]]:
     """The rows of a grid file, by line number."""
     rows: dict[int, list[Mark]] = {}
     declared = None

@@ -15,7 +15,9 @@ inline constexpr size_t kPageBlocks = 64;  // blocks that one 64-bit summary cov
 constexpr size_t pages_for(size_t blocks) { return (blocks + kPageBlocks - 1) / kPageBlocks; }
 
 // The word numbers in each block. `asked[column][letter]` is how often look-ups allow a letter.
+// More care is taken over a row that `is_busy`.
 std::vector<std::vector<uint32_t>> deal_into_blocks(const Tuples& words,
-                                                    const std::vector<LetterShares>& asked);
+                                                    const std::vector<LetterShares>& asked,
+                                                    bool is_busy);
 
 }  // namespace cpsolve

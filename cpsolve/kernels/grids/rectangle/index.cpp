@@ -9,6 +9,9 @@
 namespace cpsolve {
 namespace {
 
+// With word lists, most look-ups are for a fourth row, and most of those find none.
+constexpr size_t kBusiestDepth = 3;
+
 // For each depth of a column's trie, how often the search's node there has each letter.
 std::vector<LetterShares> letters_asked(const Trie& trie, const std::vector<LetterShares>& placed) {
   std::vector<LetterShares> asked(placed.size());
@@ -134,7 +137,7 @@ Index::Index(const std::vector<SharedTuples>& row_words,
   std::vector<RowBuilder> builders;
   for (size_t depth = 0; depth < row_order.size(); ++depth) {
     const Tuples& words = *row_words[row_order[depth]];
-    const auto blocks = deal_into_blocks(words, asked_by_depth[depth]);
+    const auto blocks = deal_into_blocks(words, asked_by_depth[depth], depth == kBusiestDepth);
     builders.emplace_back(words, blocks, max_bytes / row_order.size());
     summaries.resize(std::max(summaries.size(), pages_for(blocks.size())));
   }
