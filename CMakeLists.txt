@@ -31,3 +31,4 @@ endfunction()
 
 add_subdirectory(cpsolve/kernels/grids)
 add_subdirectory(cpsolve/kernels/patterns)
+add_subdirectory(cpsolve/kernels/squareword)

@@ -21,6 +21,7 @@ COMMANDS = (
     "words",
     "models",
     "patterns",
+    "squareword",
 )
 """Each is a module of this package with a `command`: a function, or a Typer of subcommands."""
 

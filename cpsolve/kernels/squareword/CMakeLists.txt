@@ -1,0 +1,1 @@
+cpsolve_add_kernel(_squareword module.cpp)
