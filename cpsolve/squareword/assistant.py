@@ -97,7 +97,8 @@ class Assistant:
         """
         vocabulary = self._vocabulary_for(board)
         _, found = _find(vocabulary, Clues(board, vocabulary))
-        return list(map(vocabulary.decode, found.grids[np.argsort(-found.weights, kind="stable")]))
+        grids = found.grids[np.argsort(-found.weights, kind="stable")]
+        return list(dict.fromkeys(map(vocabulary.decode, grids)))  # a sample can repeat a grid
 
     def play(self, secret: SquareLike) -> Board:
         """Play a whole game, seeing only the feedback. The last board lists the guesses."""
@@ -165,12 +166,14 @@ def _hedged(vocabulary: Vocabulary, clues: Clues, basis: Basis, found: Candidate
     words = vocabulary.find(slots_of(likely.grids))
     end = vocabulary.listed_count if basis == "words" else len(vocabulary.words)
     is_new = ((words < 0) | (words >= end)).any(axis=1)
-    pairs = zip(found, likely, strict=True)
-    return Candidates._make(np.concatenate([old, new[is_new]]) for old, new in pairs)
+    weights = np.concatenate([found.weights, likely.weights[is_new]])
+    grids = np.concatenate([found.grids, likely.grids[is_new]])
+    return Candidates(grids, weights, np.ones(len(grids)))
 
 
 def _count(found: Candidates) -> int:
-    count = round(found.stands_for.sum())
+    """An estimate keeps two figures."""
+    count = round(float(found.stands_for.sum()))
     return round(count, 1 - int(math.log10(count or 1))) if found.is_sample else count
 
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cpsolve.problem.problem import Problem, square
+from cpsolve.problem.problem import square
 from cpsolve.search.api import solve
 from cpsolve.search.run import Run, batches_of
 from cpsolve.squareword.board import SIDE
@@ -86,6 +86,6 @@ def _search(vocabulary: Vocabulary, fitting: Sequence[Integers]) -> Codes:
     if not all(map(len, fitting)):
         return np.empty((0, SIDE, SIDE), np.uint8)
     lists = [lexicon_of([vocabulary.words[i] for i in words.tolist()]) for words in fitting]
-    problem: Problem = square(SIDE, lists[0], orientations="all")
+    problem = square(SIDE, lists[0], orientations="all")
     problem.add(slot.uses(words) for slot, words in zip(problem.slots, lists, strict=True))
     return grids_of(solve(problem, limit=_MOST_GRIDS, jobs=1), vocabulary)

@@ -23,7 +23,7 @@ class Cover:
 
     def __init__(self, needs: Flags, guesses: Codes) -> None:
         bits = needs * (1 << (needs.cumsum(axis=1) - needs + SIDE * np.arange(SIDE)[:, None]))
-        self.masks: Integers = sum(bits[c].take(guesses[:, c]) for c in range(SIDE))
+        self.masks: Integers = np.sum([bits[c].take(guesses[:, c]) for c in range(SIDE)], axis=0)
         """The pairs that each guess has."""
         self.pairs = int(np.bitwise_or.reduce(self.masks))
         """Those that are needed, and that some guess has."""

@@ -22,11 +22,13 @@ _MOST_GRIDS = 1500
 _NEGLIGIBLE_CHANCE = 1e-4
 _SHORTLIST = 300
 _EXACT_GRIDS = 16
-_EXACT_GUESSES = 40
-_EXACT_STEPS = 6000
+_EXACT_GUESSES = 100
+_EXACT_STEPS = 12_000
 # With one turn to go, an even choice between two grids costs half a turn. With more, the guesses
 # that are needed anyway will probably settle it.
 _TURNS_PER_BIT = 0.5
+# A grid has more rivals than its rows suggest: rows go together, and some rivals are unlisted.
+_RIVALS_FACTOR = 10
 _SETTLED_BITS = 0.1
 _TIE_BREAK = 0.002
 # A cover seldom averages as many new pairs a guess as the first figure, and mostly the second.
@@ -85,7 +87,7 @@ class Ranking:
         if not self._is_sample:
             self._make_exact(covers, shortlist, order)
         turns = 1 + (covers + doubt) @ self._shares
-        order = order[np.lexsort((order, -cells[order].round(6), turns[order].round(6)))]
+        order = order[np.lexsort((order, -cells[order].round(6), turns[order].round(3)))]
         return [
             Rating(int(shortlist[i]), turns[i], cells[i], None if self._is_sample else settles[i])
             for i in order
@@ -130,13 +132,15 @@ class Ranking:
             for row in by_row:
                 keys = numbers * RESPONSES + row
                 rivals *= np.bincount(keys.ravel(), shares)[keys]
-            return np.log2(1 + rivals / self._chances)
+            bits: Floats = np.log2(1 + _RIVALS_FACTOR * rivals / self._chances)
+            return bits
         keys = numbers
         for row in by_row:
             keys = keys * RESPONSES + row
         _, groups = np.unique(keys.ravel(), return_inverse=True)
         alike = np.bincount(groups, shares)[groups].reshape(keys.shape)
-        return np.log2(alike / self._shares)
+        bits = np.log2(alike / self._shares)
+        return bits
 
     def _make_exact(self, sizes: Floats, shortlist: Integers, order: Integers) -> None:
         """Replace estimates a grid at a time, so that all the guesses are judged alike."""

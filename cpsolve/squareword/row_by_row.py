@@ -75,7 +75,8 @@ class _Slot:
     def options(self, prefixes: _Prefixes, place: int) -> Floats:
         """By [prefix, next letter], the weight of all the completions."""
         stray = self._chain[place][prefixes.last_letter] * self._endings[place][prefixes.hints_met]
-        return self._known[place][prefixes.node] + prefixes.stray_weight[:, None] * stray
+        weights: Floats = self._known[place][prefixes.node] + prefixes.stray_weight[:, None] * stray
+        return weights
 
     def extend(self, before: _Prefixes, place: int, letters: Integers, weight: Floats) -> _Prefixes:
         return _Prefixes(

@@ -119,7 +119,7 @@ class Vocabulary:
         size = len(self.alphabet)
         counts = np.zeros((SIDE, size, size))
         for place in range(SIDE):
-            before = self.codes[:, place - 1] if place else 0
+            before = self.codes[:, place - 1] if place else np.zeros(len(self.codes), np.uint8)
             np.add.at(counts[place], (before, self.codes[:, place]), 1)
         # Smoothed, so that no spelling is impossible.
         by_place = counts.sum(axis=1, keepdims=True) + 1
