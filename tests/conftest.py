@@ -21,3 +21,13 @@ def data():
     if not folder:
         pytest.skip("CPSOLVE_DATA does not name a folder of third-party word lists")
     return Path(folder).resolve()
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """CI provides all that the tests need, so there a skip is a failure."""
+    report = yield
+    if report.skipped and os.environ.get("CPSOLVE_FORBID_SKIPS"):
+        report.outcome = "failed"
+        report.longrepr = f"skipped, though CPSOLVE_FORBID_SKIPS is set: {report.longrepr}"
+    return report

@@ -51,7 +51,8 @@ def command(
             yield fill
 
     with closing(find_best(problem, limit, max_word_uses, find_backend(backend), options)) as fills:
-        write(counting(fills), destination, out.format)
+        # From a list, a format that holds one fill can tell that it drops none.
+        write(list(counting(fills)) if limit == 1 else counting(fills), destination, out.format)
     terminal.note(f"{terminal.counted(found, 'fill')} in {summary.elapsed()}")
     if not found:
         summary.say_why_empty(problem, backend, options)

@@ -48,7 +48,8 @@ def command(
         return
     run = Run(Statement.of(problem), find_backend(backend), options, seed=seed, keep_fills=False)
     with summary.watching(run):
-        terminal.show(sum(batch.size for batch in batches_of(run)))
+        total = sum(batch.size for batch in batches_of(run))
+    terminal.show(total)
     summary.summarize(run)
     if not run.found:
         summary.say_why_empty(problem, backend, options)

@@ -41,22 +41,28 @@ class Stop(BaseException):
 
 
 _alarm_has_rung = threading.Event()
+_alarm_is_off = threading.Event()
 
 
 def set_alarm(deadline: float) -> None:
     """Stop the command just after a time on the monotonic clock, whatever it is doing."""
 
     def ring() -> None:
+        seconds = deadline - time.monotonic() + _ALARM_DELAY_SECONDS
+        if _alarm_is_off.wait(min(seconds, threading.TIMEOUT_MAX)):
+            return
         _alarm_has_rung.set()
         if hasattr(signal, "pthread_kill"):  # this also breaks into a blocked read or write
             signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGTERM)
         else:
             _thread.interrupt_main(signal.SIGTERM)
 
-    seconds = deadline - time.monotonic() + _ALARM_DELAY_SECONDS
-    timer = threading.Timer(min(seconds, threading.TIMEOUT_MAX), ring)
-    timer.daemon = True
-    timer.start()
+    threading.Thread(target=ring, daemon=True).start()
+
+
+def cancel_alarm() -> None:
+    """A search that finished in time must not be called incomplete while it signs off."""
+    _alarm_is_off.set()
 
 
 def _on_signal(number: int, _frame: object) -> NoReturn:
@@ -114,7 +120,7 @@ def _report(error: BaseException) -> int:
         terminal.say(f"error: {fault or error}")
         return ExitCode.BAD_INPUT
     if isinstance(error, MemoryError | OSError):
-        cause = "out of memory" if isinstance(error, MemoryError) else f"cannot write: {error}"
+        cause = "out of memory" if isinstance(error, MemoryError) else error
         terminal.say(f"incomplete ({cause})")
         return ExitCode.INCOMPLETE
     traceback.print_exception(error)

@@ -4,14 +4,17 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from cpsolve.backends.registry import find_backend
 from cpsolve.cli import ending, terminal
 from cpsolve.errors import Status
 from cpsolve.problem.problem import Problem
-from cpsolve.search.explain import explain
+from cpsolve.problem.statement import Statement
+from cpsolve.search.explain import why_empty
 from cpsolve.search.options import RunOptions
 from cpsolve.search.run import Run
 
-_SECONDS_TO_EXPLAIN = 5.0
+# Within these, an explanation may take as long as the search did.
+_LEAST_SECONDS_TO_EXPLAIN, _MOST_SECONDS_TO_EXPLAIN = 1.5, 10.0
 
 
 @contextmanager
@@ -23,6 +26,7 @@ def watching(run: Run) -> Iterator[Run]:
     except ending.Stop as stop:
         stop.found = run.found
         raise
+    ending.cancel_alarm()
 
 
 def summarize(run: Run) -> None:
@@ -34,10 +38,13 @@ def summarize(run: Run) -> None:
 
 def say_why_empty(problem: Problem, backend: str, options: RunOptions) -> None:
     """With no rule to blame, the list is the reason, and another search would add nothing."""
-    seconds = min(_SECONDS_TO_EXPLAIN, options.deadline - time.monotonic() - 1)
-    if not problem.rules or seconds <= 0 or terminal.is_quiet():
+    ending.cancel_alarm()
+    if not problem.rules or terminal.is_quiet():
         return
-    if reason := explain(problem, backend=backend, time_limit=seconds):
+    now = time.monotonic()
+    seconds = min(max(now - ending.STARTED, _LEAST_SECONDS_TO_EXPLAIN), _MOST_SECONDS_TO_EXPLAIN)
+    budget = RunOptions(options.jobs, max(min(seconds, options.deadline - now), 0))
+    if reason := why_empty(Statement.of(problem), find_backend(backend), budget):
         terminal.note(f"no fill: {reason}")
 
 

@@ -55,7 +55,7 @@ class Problem:
         self._cells = tuple(Cell(scope, number) for number in range(len(self.grid.labels)))
         self._kind_rules = self._rules_of_kind()
         if shape.given:
-            self.add(LettersAmong("the grid file's letters", shape.given.items()))
+            self.add(LettersAmong("the grid file's letters are kept", shape.given.items()))
 
     def _rules_of_kind(self) -> tuple[Rule, ...]:
         if self.kind == "double":

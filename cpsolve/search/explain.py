@@ -19,35 +19,47 @@ def explain(
 
     None if it has a fill, or if the time runs out before anything is known.
     """
-    statement = replace(Statement.of(problem), objective=None)
-    options = RunOptions(time_limit=time_limit)
-    found_backend = find_backend(backend)
-
-    def has_fill(candidate: Statement) -> bool:
-        with Run(candidate, found_backend, options, limit=1) as run:
-            return next(run, None) is not None
-
-    def without(place: int) -> Statement:
-        rules, predicates = list(statement.added_rules), list(statement.predicates)
-        if place < len(rules):
-            del rules[place]
-        else:
-            del predicates[place - len(rules)]
-        return replace(statement, added_rules=tuple(rules), predicates=tuple(predicates))
-
-    slot = _unfillable_slot(statement)
-    is_known_empty = slot is not None
+    statement = Statement.of(problem)
+    search = find_backend(backend), RunOptions(time_limit=time_limit)
     with suppress(Incomplete):
-        if not is_known_empty and has_fill(statement):
-            return None
-        is_known_empty = True
-        for place in reversed(range(len(statement.added_rules) + len(statement.predicates))):
-            smaller = without(place)
+        if not _has_fill(statement, *search):
+            return why_empty(statement, *search)
+    return None
+
+
+def why_empty(statement: Statement, backend: Backend, options: RunOptions) -> str | None:
+    """For a statement with no fill: drop each demand in turn, unless that lets a fill in."""
+    demands = len(statement.added_rules) + len(statement.predicates)
+    slot = _unfillable_slot(statement)
+    core = statement
+    try:
+        for place in reversed(range(demands)):
+            options.check_time()
+            smaller = _without(core, place)
             # A slot that no word fits is the plainest reason, so keep the rules that make it so.
-            if _unfillable_slot(smaller) == slot if slot else not has_fill(smaller):
-                statement = smaller
-        return _describe(statement, slot, is_minimal=True)
-    return _describe(statement, slot, is_minimal=False) if is_known_empty else None
+            if (
+                _unfillable_slot(smaller) == slot
+                if slot
+                else not _has_fill(smaller, backend, options)
+            ):
+                core = smaller
+    except Incomplete:
+        return _describe(core, slot, is_minimal=False) if slot or core is not statement else None
+    return _describe(core, slot, is_minimal=True)
+
+
+def _has_fill(statement: Statement, backend: Backend, options: RunOptions) -> bool:
+    with Run(replace(statement, objective=None), backend, options, limit=1) as run:
+        return next(run, None) is not None
+
+
+def _without(statement: Statement, place: int) -> Statement:
+    rules, predicates = list(statement.added_rules), list(statement.predicates)
+    if place < len(rules):
+        del rules[place]
+    else:
+        del predicates[place - len(rules)]
+    return replace(statement, added_rules=tuple(rules), predicates=tuple(predicates))
 
 
 def _unfillable_slot(statement: Statement) -> str | None:

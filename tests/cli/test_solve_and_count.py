@@ -71,7 +71,7 @@ def test_a_terminal_gets_twenty_fills_and_a_pointer():
 
 
 def test_a_terminal_gets_a_progress_bar_that_goes_away():
-    shown = on_a_terminal("count", 6, "--time-limit", 2)
+    shown = on_a_terminal("count", 7, "--time-limit", 4)
     bar, _, last_words = shown.rpartition("\x1b[2K")
     assert "found" in bar
     assert "%" in bar
@@ -136,7 +136,7 @@ def test_an_estimate_cannot_be_taken_for_a_count(words):
     assert succeeds("count", 3, "--words", words, "--estimate").startswith(
         "fills: exactly 1\ntime: "
     )
-    assert succeeds("count", 6, "--estimate", "--time-limit", 3).startswith("fills: about ")
+    assert succeeds("count", 6, "--estimate").startswith("fills: about ")
 
 
 @pytest.mark.parametrize(

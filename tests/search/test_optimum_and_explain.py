@@ -30,7 +30,7 @@ def test_an_objective_that_prefers_the_larger_orientation(backend):
 def test_an_optimum_cut_short_is_not_proved():
     problem = cpsolve.square(6, kind="any")
     problem.maximize(problem.occurrences("e"))
-    assert cpsolve.optimize(problem, time_limit=2).proved is False
+    assert cpsolve.optimize(problem, time_limit=3).proved is False
 
 
 def test_no_fill_has_no_optimum():

@@ -56,7 +56,7 @@ def test_a_time_limit_covers_loading():
 
 
 def test_a_time_limit_covers_a_stalled_reader(tmp_path):
-    with start("solve", *ENDLESS, "--time-limit", 1.5) as process:
+    with start("solve", *ENDLESS, "--time-limit", 4) as process:
         assert process.wait(timeout=30) == 3
         (tmp_path / "fills").write_text(process.stdout.read())
     assert_valid_fills(tmp_path / "fills")

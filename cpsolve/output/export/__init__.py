@@ -28,9 +28,8 @@ def export(
     formula, unsettled = statement.lower()
     if unsettled:
         raise InputError(
-            "the rules treat a fill and its mirror image differently, so only a filter can keep "
-            "one orientation of each, and the export would not be exact: ask for all "
-            "orientations (--orientations all)"
+            "the rules treat a fill's orientations differently, so only a filter can keep one of "
+            "them, and an export would not be exact: ask for all (--orientations all)"
         )
     writer = importlib.import_module(f"cpsolve.output.export.{format}")
     name = os.fspath(file) if isinstance(file, str | os.PathLike) else None

@@ -15,8 +15,7 @@ class RectangleSearch::Walk {
         index_(search.index_),
         reporter_(reporter),
         columns_(plan_.columns.size()),
-        values_(plan_.rows.size() * columns_),
-        transposed_(values_.size()) {
+        values_(plan_.rows.size() * columns_) {
     for (size_t depth = 0; depth < plan_.rows.size(); ++depth) {
       levels_.emplace_back(columns_);
     }
@@ -24,48 +23,59 @@ class RectangleSearch::Walk {
   }
 
   void run(std::span<const Value> prefix) {
-    const auto word = find_first_row(prefix.first(columns_));
-    if (word == kNoWord) return;
+    const auto first_row = search_.first_rows_.find({prefix.begin(), prefix.begin() + columns_});
+    if (first_row == search_.first_rows_.end()) return;
     second_row_start_ = prefix.subspan(columns_);
-    levels_[0].candidates[0] = Candidate::of(0, word);
+    levels_[0].candidates[0] = Candidate::of(0, first_row->second);
     levels_[0].count = 1;
-    extend(0);
+    search_under(0, !plan_.precedence.empty());
   }
 
  private:
-  static constexpr uint32_t kNoWord = ~uint32_t{0};
-
-  const uint8_t* letters_of(size_t depth, size_t word) const {
-    return index_.rows[depth].letters.data() + word * columns_;
+  const uint8_t* letters_of(size_t depth, Candidate candidate) const {
+    return index_.rows[depth].letters.data() + candidate.word() * columns_;
   }
 
-  // Finds a word among those that every column can start with.
-  uint32_t find_first_row(std::span<const Value> letters) const {
-    const RowIndex& row = index_.rows[0];
-    for (size_t block = 0; block < row.blocks; ++block) {
-      for (size_t lane = 0; lane < kBlockLanes; ++lane) {
-        uint64_t fit = ~uint64_t{0};
-        for (size_t column = 0; column < columns_; ++column) {
-          fit &= row.bitsets[index_.bitset[index_.roots[column]] + block].lanes[lane];
-        }
-        for (; fit; fit &= fit - 1) {
-          const auto word =
-              static_cast<uint32_t>(block * kBlockWords + lane * 64 + std::countr_zero(fit));
-          if (std::equal(letters.begin(), letters.end(), letters_of(0, word))) return word;
-        }
-      }
+  // Takes on the candidates that have been collected at a depth. They are `tied` if, so far, their
+  // first row and first column have the same letters, so that neither half has been chosen.
+  void extend(size_t depth, bool tied) {
+    Level& level = levels_[depth];
+    if (depth == 1 && !second_row_start_.empty()) {
+      const auto is_outside = [&](Candidate candidate) {
+        const auto start = second_row_start_;
+        return !std::equal(start.begin(), start.end(), letters_of(1, candidate));
+      };
+      const auto dropped =
+          std::ranges::remove_if(std::span(level.candidates, level.count), is_outside);
+      level.count -= dropped.size();
     }
-    return kNoWord;
+    if (!tied) return search_under(depth, false);
+
+    const uint8_t* first_row = letters_of(0, levels_[0].candidates[0]);
+    const uint32_t corner = plan_.row_order[0];
+    const auto& precedence = plan_.precedence[first_row[corner]];
+    const uint32_t in_row = precedence[first_row[plan_.row_order[depth]]];
+    Candidate still_tied[kChunk];
+    size_t untied = 0, ties = 0;
+    for (Candidate candidate : std::span(level.candidates, level.count)) {
+      const uint32_t in_column = precedence[letters_of(depth, candidate)[corner]];
+      level.candidates[untied] = still_tied[ties] = candidate;
+      untied += in_row < in_column;
+      ties += in_row == in_column;
+    }
+    level.count = untied;
+    search_under(depth, false);
+    std::copy_n(still_tied, level.count = ties, level.candidates);
+    search_under(depth, true);
   }
 
   // Searches under every candidate at a depth, and leaves that depth empty.
-  void extend(size_t depth) {
+  void search_under(size_t depth, bool tied) {
     reporter_.tick();
     Level& level = levels_[depth];
-    if (depth == 1) keep_wanted_second_rows();
     if (depth + 1 == levels_.size()) {
-      for (size_t i = 0; i < level.count; ++i) report(level.candidates[i]);
-    } else {
+      for (size_t i = 0; i < level.count; ++i) report(level.candidates[i], tied);
+    } else if (level.count) {
       const Stages& stages = search_.stages_;
       const uint32_t* onward = depth ? levels_[depth - 1].onward.data() : root_onward_.data();
       Level& next = levels_[depth + 1];
@@ -73,53 +83,31 @@ class RectangleSearch::Walk {
         stages.place(index_, depth, page, onward, level);
         for (bool more = true; more;) {
           more = stages.open(index_, depth, page, level);
-          while (stages.collect(level, next)) extend(depth + 1);
+          while (stages.collect(level, next)) extend(depth + 1, tied);
         }
       }
-      if (next.count) extend(depth + 1);
+      if (next.count) extend(depth + 1, tied);
     }
     level.count = 0;
   }
 
-  // Drops second rows that are outside the prefix, or in the half that is not searched.
-  void keep_wanted_second_rows() {
-    Level& level = levels_[1];
-    const uint8_t* first_row = letters_of(0, levels_[0].candidates[0].word());
-    const uint32_t corner = plan_.row_order[0], beside = plan_.row_order[1];
-    size_t kept = 0;
-    for (size_t i = 0; i < level.count; ++i) {
-      const uint8_t* row = letters_of(1, level.candidates[i].word());
-      bool wanted = std::equal(second_row_start_.begin(), second_row_start_.end(), row);
-      if (!plan_.precedence.empty()) {
-        const auto& precedence = plan_.precedence[first_row[corner]];
-        wanted &= precedence[first_row[beside]] <= precedence[row[corner]];
-      }
-      level.candidates[kept] = level.candidates[i];
-      kept += wanted;
-    }
-    level.count = kept;
-  }
-
-  void report(Candidate candidate) {
+  void report(Candidate candidate, bool tied) {
     for (size_t depth = levels_.size(); depth-- > 0;) {
-      const uint8_t* letters = letters_of(depth, candidate.word());
+      const uint8_t* letters = letters_of(depth, candidate);
       const Variables& cells = plan_.cells[plan_.row_order[depth]];
       for (size_t column = 0; column < columns_; ++column) values_[cells[column]] = letters[column];
       if (depth) candidate = levels_[depth - 1].candidates[candidate.parent()];
     }
     if (search_.checker_.accepts(values_.data())) reporter_.add(values_);
-    if (plan_.precedence.empty()) return;
 
-    // On a tie the transpose is in the searched half too, and is found for itself.
-    const auto& cells = plan_.cells;
-    const uint32_t corner = plan_.row_order[0], beside = plan_.row_order[1];
-    if (values_[cells[corner][beside]] == values_[cells[beside][corner]]) return;
+    // The transpose of a grid that is tied to the end is found for itself.
+    if (plan_.precedence.empty() || tied) return;
     for (size_t row = 0; row < columns_; ++row) {
-      for (size_t column = 0; column < columns_; ++column) {
-        transposed_[cells[row][column]] = values_[cells[column][row]];
+      for (size_t column = 0; column < row; ++column) {
+        std::swap(values_[plan_.cells[row][column]], values_[plan_.cells[column][row]]);
       }
     }
-    if (search_.checker_.accepts(transposed_.data())) reporter_.add(transposed_);
+    if (search_.checker_.accepts(values_.data())) reporter_.add(values_);
   }
 
   const RectangleSearch& search_;
@@ -130,7 +118,6 @@ class RectangleSearch::Walk {
   std::vector<Level> levels_;
   std::vector<uint32_t> root_onward_;
   std::vector<Value> values_;
-  std::vector<Value> transposed_;
   std::span<const Value> second_row_start_;
 };
 
@@ -139,7 +126,20 @@ RectangleSearch::RectangleSearch(RectanglePlan plan, Formula checks, const std::
     : plan_(std::move(plan)),
       index_(plan_.rows, plan_.columns, plan_.row_order, max_bytes),
       checker_(std::move(checks)),
-      stages_(stages_for(path, plan_.columns.size())) {}
+      stages_(stages_for(path, plan_.columns.size())) {
+  const RowIndex& row = index_.rows[0];
+  const size_t columns = plan_.columns.size();
+  for (size_t lane = 0; lane < row.blocks * kBlockLanes; ++lane) {
+    uint64_t fit = ~uint64_t{0};
+    for (uint32_t root : index_.roots) {
+      fit &= row.bitsets[index_.bitset[root] + lane / kBlockLanes].lanes[lane % kBlockLanes];
+    }
+    for_each_bit(fit, [&](uint32_t bit) {
+      const uint8_t* letters = row.letters.data() + (lane * 64 + bit) * columns;
+      first_rows_[{letters, letters + columns}] = lane * 64 + bit;
+    });
+  }
+}
 
 void RectangleSearch::run(const Tuples& prefixes, Reporter& reporter) const {
   Walk walk(*this, reporter);

@@ -1,6 +1,8 @@
 // Full rectangles, a row at a time: depth first over chunks of candidates.
 #pragma once
 
+#include <unordered_map>
+
 #include "grids/checker.hpp"
 #include "grids/rectangle/stages.hpp"
 #include "grids/reporter.hpp"
@@ -13,8 +15,8 @@ struct RectanglePlan {
   std::vector<Variables> cells;  // by row, then column
   std::vector<uint32_t> row_order;
   // Empty, or for a square whose rows and columns have the same words: half of it is searched,
-  // and each grid stands for its transpose too. Of the two letters beside the first row's
-  // diagonal cell, the row has the one that is no later in precedence[diagonal letter].
+  // and each grid stands for its transpose too. "First" meaning first in `row_order`, that half is
+  // where the first row's letters come before the first column's, in precedence[corner letter].
   std::vector<std::vector<uint32_t>> precedence;
 };
 
@@ -32,6 +34,7 @@ class RectangleSearch {
   Index index_;
   Checker checker_;
   Stages stages_;
+  std::unordered_map<std::string, size_t> first_rows_;  // those that every column can start with
 };
 
 }  // namespace cpsolve
