@@ -9,7 +9,7 @@ from cpsolve.problem.problem import square
 from cpsolve.search.api import solve
 from cpsolve.squareword.board import SIDE, Square
 from cpsolve.squareword.candidates import grids_of, lexicon_of
-from cpsolve.squareword.vocabulary import Vocabulary, five_letter_words, is_ranked, line_keys
+from cpsolve.squareword.vocabulary import Vocabulary, five_letter_words, line_keys
 from cpsolve.words.loading import WordSource
 
 _COMMON_WORDS = 3000
@@ -21,7 +21,7 @@ def random_secret(words: WordSource | None = None, *, seed: int | None = None) -
     """A double square of common words, as five rows. A seed makes the choice repeatable."""
     listed = five_letter_words(words)
     vocabulary = Vocabulary(listed, None)
-    top = _COMMON_WORDS if is_ranked(listed) else len(listed)
+    top = len(listed) if looks_alphabetical(listed) else _COMMON_WORDS
     while True:
         problem = square(SIDE, lexicon_of(listed[:top]), orientations="all")
         grids = grids_of(solve(problem, limit=_MOST_SECRETS, seed=0), vocabulary)

@@ -7,7 +7,7 @@ product of its ten words' weights. The constants are round figures, fitted to no
 import string
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from itertools import chain, pairwise
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from cpsolve.errors import InputError
 from cpsolve.squareword.board import SIDE, letters_of
-from cpsolve.words.lexicon import Lexicon
+from cpsolve.words.lexicon import Lexicon, looks_alphabetical
 from cpsolve.words.loading import WordSource, load_words
 
 Codes = NDArray[np.uint8]
@@ -53,11 +53,6 @@ def _is_playable(word: str) -> bool:
     return len(letters) == SIDE and all(letter[0].isalpha() for letter in letters)
 
 
-def is_ranked(words: Sequence[str]) -> bool:
-    """Whether the order could be one of commonness, rather than alphabetical."""
-    return sum(a < b for a, b in pairwise(words)) < 0.85 * (len(words) - 1)
-
-
 class Vocabulary:
     """The listed words, then any guesses that are not listed."""
 
@@ -86,7 +81,7 @@ class Vocabulary:
         self.guesses = [word for word in self.words if word in accepted]
         self.guess_codes = self.codes[is_accepted]
 
-        ranks = np.arange(len(listed)) * is_ranked(listed)
+        ranks = np.arange(len(listed)) * (not looks_alphabetical(listed))
         weights = 1 / (1 + (ranks / _HALF_WEIGHT_RANK) ** 2)
         unlisted = _UNLISTED_SHARE * float(weights.sum())
         extra = len(self.words) - len(listed)

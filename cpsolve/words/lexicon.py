@@ -82,9 +82,7 @@ class Lexicon:
         leaders = [words[:_SAMPLE] for words in self._by_length.values()]
         if len({self._scores.get(word) for words in leaders for word in words}) > 1:
             return
-        # Allow for collation: a sorted file may put capitals first, or é beside e.
-        rises = [a < b for words in leaders for a, b in itertools.pairwise(words)]
-        if len(rises) >= _FEWEST_TO_JUDGE and sum(rises) >= 0.85 * len(rises):
+        if looks_alphabetical(*leaders):
             notify(
                 "the word list is in alphabetical order, so its top words are not its commonest: "
                 "use a list that has scores or is sorted by frequency"
@@ -105,3 +103,9 @@ class Lexicon:
 
     def __repr__(self) -> str:
         return f"<Lexicon of {len(self):,} words>"
+
+
+def looks_alphabetical(*lists: Sequence[str]) -> bool:
+    # Allow for collation: a sorted file may put capitals first, or é beside e.
+    rises = [a < b for words in lists for a, b in itertools.pairwise(words)]
+    return len(rises) >= _FEWEST_TO_JUDGE and sum(rises) >= 0.85 * len(rises)
