@@ -48,6 +48,8 @@ class Cluster:
             raise InputError(f"cannot reach a Dask scheduler at {address}: {error}") from None
 
     def _check_versions(self) -> None:
+        from cpsolve.search.cluster_worker import check_version
+
         def installed_version() -> str:  # local, so that it is sent as code, not by its name
             try:
                 return str(__import__("cpsolve").__version__)
@@ -119,9 +121,3 @@ class Cluster:
         if self._owns_client:
             with suppress(OSError):
                 self._client.close(timeout=1)
-
-
-def check_version(worker: str, version: str, wanted: str) -> None:
-    if version != wanted:
-        has = "no cpsolve" if version == "none" else f"cpsolve {version}"
-        raise InputError(f"the Dask worker {worker} has {has}, and this run needs {wanted}")

@@ -8,7 +8,7 @@ import cloudpickle
 from distributed import WorkerPlugin, get_worker
 
 import cpsolve
-from cpsolve.search.cluster import check_version
+from cpsolve.errors import InputError
 from cpsolve.search.process import WorkerProcess, worker_processes
 from cpsolve.search.task import Batch, Stopped, Work, Worker, WorkerLost
 
@@ -92,3 +92,9 @@ def run_unit(plugin_name: str, unit: bytes) -> list[Batch]:
     if not isinstance(plugin, WorkPlugin):
         raise WorkerLost("the worker does not have the problem yet")
     return plugin.run(unit)
+
+
+def check_version(worker: str, version: str, wanted: str) -> None:
+    if version != wanted:
+        has = "no cpsolve" if version == "none" else f"cpsolve {version}"
+        raise InputError(f"the Dask worker {worker} has {has}, and this run needs {wanted}")

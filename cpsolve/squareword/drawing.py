@@ -10,6 +10,7 @@ from cpsolve.search.api import solve
 from cpsolve.squareword.board import SIDE, Square
 from cpsolve.squareword.candidates import grids_of, lexicon_of
 from cpsolve.squareword.vocabulary import Vocabulary, five_letter_words, line_keys
+from cpsolve.words.lexicon import looks_alphabetical
 from cpsolve.words.loading import WordSource
 
 _COMMON_WORDS = 3000
