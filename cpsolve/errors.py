@@ -1,6 +1,7 @@
 """What cpsolve raises and warns about, and the ways in which a run can end."""
 
 import importlib
+import sys
 import warnings
 from enum import StrEnum
 from types import ModuleType
@@ -38,7 +39,10 @@ class Notice(UserWarning):
 
 def notify(message: str) -> None:
     """Tell the user something: a warning in Python, a line of standard error in the CLI."""
-    warnings.warn(message, Notice, stacklevel=3)
+    frame, level = sys._getframe(), 1
+    while frame.f_back and frame.f_globals.get("__name__", "").startswith("cpsolve."):
+        frame, level = frame.f_back, level + 1  # so that the warning names the user's own line
+    warnings.warn(message, Notice, stacklevel=level)
 
 
 def import_extra(module: str, extra: str, purpose: str) -> ModuleType:

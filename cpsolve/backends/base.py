@@ -5,10 +5,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from cpsolve.problem.formula import Cube, Formula, Variables
+from cpsolve.problem.formula import Cube, Formula, Table, Variables
 
 Emit = Callable[[int, bytes], None]
-"""Takes a number of solutions and their records, such as `emit(1, formula.pack(values))`."""
+"""Takes a number of solutions and their equal-sized records: `emit(1, formula.pack(values))`.
+
+It blocks while the reader is behind, and raises when the run is over: let the exception pass.
+"""
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,9 @@ class Strategy:
     dealing: Literal["promising", "alphabetical", "interleaved"] = "promising"
     """How assignments go into cubes: those likeliest to have solutions first; alike ones together,
     for a solver that learns; or round the cubes like cards, so that a few take equally long."""
+    tables: tuple[Table, ...] | None = None
+    """Those that may rule an assignment out of every cube; by default, all. A solver that lets
+    one grid stand for its transpose, outside the cube, must name only tables that both satisfy."""
 
 
 @dataclass(frozen=True)

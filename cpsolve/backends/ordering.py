@@ -2,12 +2,15 @@
 
 import math
 from collections import Counter, defaultdict
-from operator import itemgetter, mul
+from operator import add, itemgetter
 
 from cpsolve.problem.formula import Formula, Table, Variables
 
 # Weighing a table reads all its rows, so only those with the fewest are weighed.
 _MOST_WEIGHED = 16
+
+# A weight that underflowed to 0 would pass for an impossible row.
+_LEAST_LOG = -500.0
 
 
 class Scales:
@@ -18,23 +21,23 @@ class Scales:
         self._shares: dict[tuple[int, int], defaultdict[int, float]] = {}
 
     def weigh(self, lead: Table) -> list[float]:
-        """A row weighs 0 if a crossing table rules it out."""
-        weights = [1.0] * len(lead.rows)
+        """A row weighs 0 only if a crossing table rules it out."""
+        logs = [0.0] * len(lead.rows)
         for place, variable in enumerate(lead.variables):
             for table in self._tables:
                 if table is not lead and variable in table.variables:
-                    shares = self._shares_of(table, table.variables.index(variable))
+                    shares = self._log_shares(table, table.variables.index(variable))
                     values = map(itemgetter(place), lead.rows)
-                    weights = list(map(mul, weights, map(shares.__getitem__, values)))
-        return weights
+                    logs = list(map(add, logs, map(shares.__getitem__, values)))
+        return [0 if log == -math.inf else math.exp(max(log, _LEAST_LOG)) for log in logs]
 
-    def _shares_of(self, table: Table, position: int) -> defaultdict[int, float]:
+    def _log_shares(self, table: Table, position: int) -> defaultdict[int, float]:
         key = (id(table.rows), position)
         if key not in self._shares:
             counts = Counter(map(itemgetter(position), table.rows))
             # Work grows with the variety of what can follow, more slowly than with its count.
-            shares = {x: math.sqrt(count / len(table.rows)) for x, count in counts.items()}
-            self._shares[key] = defaultdict(float, shares)
+            shares = {x: math.log(count / len(table.rows)) / 2 for x, count in counts.items()}
+            self._shares[key] = defaultdict(lambda: -math.inf, shares)
         return self._shares[key]
 
 

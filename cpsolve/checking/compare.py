@@ -2,14 +2,13 @@
 
 import time
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from cpsolve.backends.base import Backend
 from cpsolve.backends.registry import find_backends
-from cpsolve.checking.crosscheck import DEFAULT_BACKENDS, DEFAULT_SECONDS
-from cpsolve.errors import Incomplete, Status
+from cpsolve.checking.contest import DEFAULT_BACKENDS, DEFAULT_SECONDS, carrying_on
+from cpsolve.errors import Status
 from cpsolve.problem.problem import Problem
 from cpsolve.problem.statement import Statement
 from cpsolve.search.options import RunOptions
@@ -56,7 +55,6 @@ def compare(
     size sits out the larger ones.
     """
     remaining = find_backends(backends)
-    jobs = 1 if seed is not None else jobs
     problems = [problem]
     if tops is not None:
         problems = [problem.copy(problem.words.top(top)) for top in sorted(set(tops))]
@@ -65,7 +63,7 @@ def compare(
         measured = []
         for backend in remaining:
             measured.append(
-                _measure(Statement.of(sized), backend, RunOptions(jobs, time_limit), seed)
+                _measure(Statement.of(sized), backend, RunOptions(jobs, time_limit, seed=seed))
             )
             if on_measurement:
                 on_measurement(measured[-1])
@@ -77,9 +75,7 @@ def compare(
     return results
 
 
-def _measure(
-    statement: Statement, backend: Backend, options: RunOptions, seed: int | None
-) -> Measurement:
+def _measure(statement: Statement, backend: Backend, options: RunOptions) -> Measurement:
     import tempfile
 
     from cpsolve.checking.instruments import Instrumented
@@ -88,7 +84,7 @@ def _measure(
         instrumented = Instrumented(backend, Path(folder))
         start = time.time()  # the clock that processes share
         first_fill = None
-        with Run(statement, instrumented, options, seed=seed) as run, suppress(Incomplete):
+        with Run(statement, instrumented, options) as run, carrying_on(backend.spec):
             for _ in batches_of(run):
                 first_fill = first_fill or time.time() - start
         seconds = time.time() - start

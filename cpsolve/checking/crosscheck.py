@@ -1,5 +1,6 @@
 """Running several backends on one problem, and comparing their fills."""
 
+import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
@@ -7,6 +8,7 @@ from typing import NamedTuple
 
 from cpsolve.backends.base import Backend
 from cpsolve.backends.registry import find_backends
+from cpsolve.checking.contest import DEFAULT_BACKENDS, DEFAULT_SECONDS, carrying_on
 from cpsolve.checking.faults import faults
 from cpsolve.checking.shrink import shrinkings
 from cpsolve.errors import Incomplete, InputError, Status
@@ -16,9 +18,6 @@ from cpsolve.problem.statement import Statement
 from cpsolve.search.options import RunOptions
 from cpsolve.search.run import Run
 from cpsolve.words.lexicon import Lexicon
-
-DEFAULT_BACKENDS = ("native", "cpsat", "sat")
-DEFAULT_SECONDS = 60.0
 
 _MOST_DIFFERENCES_KEPT = 20
 # Shrinking may take this many times one backend's time limit.
@@ -44,6 +43,8 @@ class Crosscheck:
     """True only if every backend finished, and all gave the same valid fills, once each."""
 
     outcomes: tuple[Outcome, ...]
+    is_complete: bool
+    """Whether every backend finished, and then every fill was checked in time."""
     differing: int
     """How many fills were missed by a backend that finished, repeated, or invalid."""
     differences: tuple[Difference, ...]
@@ -52,10 +53,6 @@ class Crosscheck:
     """A short list on which the backends still disagree."""
     is_minimal: bool = False
     """Whether they agree without any one of those words. If not, shrinking ran out of time."""
-
-    @property
-    def is_complete(self) -> bool:
-        return all(outcome.status is Status.COMPLETE for outcome in self.outcomes)
 
     def __bool__(self) -> bool:
         return self.is_complete and not self.differing
@@ -77,10 +74,11 @@ def crosscheck(
     all backends share. On a disagreement, `shrink` looks for a minimal list that shows it.
     """
     found = find_backends(backends)
-    jobs = 1 if seed is not None else jobs
 
     def check(candidate: Problem, report: Callable[[Outcome], object] | None = None) -> Crosscheck:
-        return _check(Statement.of(candidate), found, jobs, time_limit, seed, report)
+        return _check(
+            Statement.of(candidate), found, lambda: RunOptions(jobs, time_limit, seed=seed), report
+        )
 
     result = check(problem, on_outcome)
     if not (shrink and result.differing):
@@ -121,9 +119,7 @@ def _only(lexicon: Lexicon, words: Sequence[str]) -> Lexicon:
 def _check(
     statement: Statement,
     backends: Sequence[Backend],
-    jobs: int | None,
-    time_limit: float | None,
-    seed: int | None,
+    start_clock: Callable[[], RunOptions],
     report: Callable[[Outcome], object] | None,
 ) -> Crosscheck:
     from cpsolve.checking.tally import Tally
@@ -133,14 +129,17 @@ def _check(
     differing = 0
     with closing(Tally()) as tally:
         for number, backend in enumerate(backends):
-            run = Run(statement, backend, RunOptions(jobs, time_limit), seed=seed)
-            with run, suppress(Incomplete):
+            run = Run(statement, backend, start_clock())
+            with run, carrying_on(backend.spec):
                 tally.add(number, (fill.letters for fill in run))
             outcomes.append(Outcome(run.backend, run.status or Status.INTERRUPTED, run.found))
             if report:
                 report(outcomes[-1])
         finished = {n for n, outcome in enumerate(outcomes) if outcome.status is Status.COMPLETE}
+        deadline = start_clock().deadline
         for letters, sources in tally.sources_by_fill():
+            if time.monotonic() > deadline:
+                return Crosscheck(tuple(outcomes), False, differing, tuple(differences))
             fill = statement.fill(letters)
             fault = next(faults(statement, fill), None)
             if not fault and any(statement.smaller_images(fill, statement.symmetries)):
@@ -150,4 +149,6 @@ def _check(
                 if differing <= _MOST_DIFFERENCES_KEPT:
                     times = tuple(map(sources.count, range(len(backends))))
                     differences.append(Difference(fill, times, fault))
-    return Crosscheck(tuple(outcomes), differing, tuple(differences))
+    return Crosscheck(
+        tuple(outcomes), len(finished) == len(backends), differing, tuple(differences)
+    )

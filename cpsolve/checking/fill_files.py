@@ -13,6 +13,8 @@ from cpsolve.problem.grid import BLOCK, Grid, Layout
 from cpsolve.words.decoding import read_text
 from cpsolve.words.spelling import Spelling
 
+_LARGE_FILE_BYTES = 2**24
+_LONGEST_LINE = 2**20
 _SEPARATORS = re.compile(r"[\s/,;]+")
 
 
@@ -28,7 +30,7 @@ class _Malformed(Exception):
 
 
 def read_fills(path: str | os.PathLike[str], grid: Grid, spelling: Spelling) -> Iterator[Entry]:
-    lines = enumerate(map(str.strip, read_text(path).split("\n")), 1)
+    lines = enumerate(map(str.strip, _lines(path)), 1)
     first = next(((number, text) for number, text in lines if text), None)
     if first is None:
         return
@@ -55,6 +57,21 @@ def read_fills(path: str | os.PathLike[str], grid: Grid, spelling: Spelling) -> 
             yield Entry(number, _letters(texts, rows, grid, spelling))
         except _Malformed as error:
             yield Entry(number, (), str(error))
+
+
+def _lines(path: str | os.PathLike[str]) -> Iterator[str]:
+    """cpsolve's own output can be far larger than any word list, so such a file is streamed."""
+    if (
+        os.path.isfile(path)
+        and os.path.getsize(path) > _LARGE_FILE_BYTES
+        and os.access(path, os.R_OK)
+    ):
+        with open(path, encoding="utf-8-sig", errors="replace") as file:
+            if not {"\0", "\N{REPLACEMENT CHARACTER}"} & set(file.read(4096)):  # plain UTF-8
+                file.seek(0)
+                yield from iter(lambda: file.readline(_LONGEST_LINE), "")
+                return
+    yield from read_text(path).split("\n")
 
 
 def _json_rows(text: str) -> list[str]:

@@ -2,6 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 
 class Tally:
@@ -13,13 +14,23 @@ class Tally:
 
     def add(self, source: int, fills: Iterable[tuple[str, ...]]) -> None:
         rows = ((" ".join(letters), source) for letters in fills)
-        self._db.executemany("INSERT INTO seen VALUES (?, ?)", rows)
+        with _disk_errors():
+            self._db.executemany("INSERT INTO seen VALUES (?, ?)", rows)
 
     def sources_by_fill(self) -> Iterator[tuple[tuple[str, ...], list[int]]]:
         """Each fill, with the source of each time that it was added."""
         query = "SELECT fill, group_concat(source) FROM seen GROUP BY fill ORDER BY fill"
-        for fill, sources in self._db.execute(query):
-            yield tuple(fill.split(" ")), sorted(map(int, sources.split(",")))
+        with _disk_errors():
+            for fill, sources in self._db.execute(query):
+                yield tuple(fill.split(" ")), sorted(map(int, sources.split(",")))
 
     def close(self) -> None:
         self._db.close()
+
+
+@contextmanager
+def _disk_errors() -> Iterator[None]:
+    try:
+        yield
+    except sqlite3.OperationalError as error:
+        raise OSError(f"cannot keep the fills in a temporary file: {error}") from None

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Annotated, TypedDict
 
-from cpsolve.checking.crosscheck import DEFAULT_BACKENDS, DEFAULT_SECONDS
+from cpsolve.checking.contest import DEFAULT_BACKENDS, DEFAULT_SECONDS
 from cpsolve.cli import terminal
 from cpsolve.cli.run_options import JobsOption, QuietOption, SeedOption, run_option
 

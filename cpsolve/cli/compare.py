@@ -13,7 +13,7 @@ from cpsolve.cli.backend_options import OUT_OF_TIME_ADVICE, SeveralBackends
 from cpsolve.cli.ending import ExitCode
 from cpsolve.cli.output_options import checked_destination, output_option
 from cpsolve.cli.problem_options import ProblemOptions
-from cpsolve.errors import InputError
+from cpsolve.errors import InputError, Status
 from cpsolve.problem.problem import Problem
 
 _DEFAULT_SWEEP = (0.4, 0.55, 0.75, 1.0)
@@ -56,12 +56,15 @@ def command(
         _show_table(results)
     if plot is not None:
         plot_scaling(results, plot)
-    if any(result.count is None for result in results):
+    if any(result.status is Status.OUT_OF_TIME for result in results):
         terminal.note(f"some backends did not finish: {OUT_OF_TIME_ADVICE}")
     counts = {(result.words, result.count) for result in results if result.count is not None}
     if len(counts) > len(dict(counts)):
         terminal.say("the counts differ: run `cpsolve crosscheck` with the same options")
         raise typer.Exit(ExitCode.CHECK_FAILED)
+    if any(result.status is Status.INTERRUPTED for result in results):
+        terminal.say("incomplete: a backend lost its workers")
+        raise typer.Exit(ExitCode.INCOMPLETE)
 
 
 def _parse_sweep(text: str) -> list[int]:

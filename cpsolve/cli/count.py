@@ -42,11 +42,15 @@ def command(
         seconds = min(SAMPLING_SECONDS, (options.deadline - time.monotonic()) / 2)
         _show(
             estimate(
-                problem, backend=backend, jobs=options.jobs, seconds=max(seconds, 0), seed=seed or 0
+                problem,
+                backend=backend,
+                jobs=options.workers,
+                seconds=max(seconds, 0),
+                seed=seed or 0,
             )
         )
         return
-    run = Run(Statement.of(problem), find_backend(backend), options, seed=seed, keep_fills=False)
+    run = Run(Statement.of(problem), find_backend(backend), options, keep_fills=False)
     with summary.watching(run):
         total = sum(batch.size for batch in batches_of(run))
     terminal.show(total)

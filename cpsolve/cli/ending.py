@@ -9,7 +9,8 @@ import threading
 import time
 import traceback
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from enum import IntEnum
 from typing import Any, NoReturn
 
@@ -77,6 +78,17 @@ def _handle_signals(handler: Any) -> None:
         signal.signal(number, handler)
 
 
+@contextmanager
+def blaming_models() -> Iterator[None]:
+    """Typer would take some of a model's exceptions for a closed pipe, or a request to exit."""
+    try:
+        yield
+    except (Exception, SystemExit) as error:
+        if fault := fault_in_model(error):
+            raise InputError(fault) from None
+        raise
+
+
 def run_to_exit(command: Callable[[], object]) -> NoReturn:
     terminal.use_utf8()
     warnings.simplefilter("always", Notice)
@@ -90,10 +102,10 @@ def run_to_exit(command: Callable[[], object]) -> NoReturn:
             finally:
                 terminal.hide_progress()
         except SystemExit as exit_request:
-            if fault_in_model(exit_request):
+            if not isinstance(exit_request.code, int):  # typer always gives a number
                 raise
             sys.stdout.flush()
-            code = exit_request.code if isinstance(exit_request.code, int) else 0
+            code = exit_request.code
         else:
             code = ExitCode.FINISHED
         finally:
@@ -109,15 +121,16 @@ def _report(error: BaseException) -> int:
     """Say what went wrong, and return the exit code."""
     if isinstance(error, Stop):
         found = "" if error.found is None else f": {error.found:,} found so far"
-        terminal.say(f"incomplete ({error.status}){found}")
+        past_echo = "\n" if error.code == 128 + signal.SIGINT and sys.stderr.isatty() else ""
+        terminal.say(f"{past_echo}incomplete ({error.status}){found}")
         return error.code
     if isinstance(error, terminal.ReaderGone | BrokenPipeError):
         return ExitCode.FINISHED
     if isinstance(error, Incomplete):
         terminal.say(str(error))
         return ExitCode.INCOMPLETE
-    if (fault := fault_in_model(error)) or isinstance(error, InputError):
-        terminal.say(f"error: {fault or error}")
+    if isinstance(error, InputError):
+        terminal.say(f"error: {error}")
         return ExitCode.BAD_INPUT
     if isinstance(error, MemoryError | OSError):
         cause = "out of memory" if isinstance(error, MemoryError) else error

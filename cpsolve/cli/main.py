@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 import cpsolve
-from cpsolve.cli.ending import run_to_exit
+from cpsolve.cli.ending import blaming_models, run_to_exit
 from cpsolve.cli.groups import with_option_groups
 
 COMMANDS = (
@@ -57,7 +57,7 @@ def build_app(names: tuple[str, ...] = COMMANDS) -> typer.Typer:
         if isinstance(command, typer.Typer):
             app.add_typer(command, name=name)
         else:
-            app.command(name)(with_option_groups(command))
+            app.command(name)(with_option_groups(blaming_models()(command)))
     return app
 
 

@@ -90,6 +90,7 @@ def count_command(
     options = flags.begin(checkpoint)
     task = choose_task(size, rule_options.rules(), cast(Method, method))
     total = run_task(task, options)
+    ending.cancel_alarm()
     terminal.show(total)
     found = terminal.counted(total, "pattern")
     terminal.note(f"{found} in {summary.elapsed()} by {task.method}: complete")

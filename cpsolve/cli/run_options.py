@@ -1,6 +1,6 @@
 """The options that say how to run, rather than what."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import Annotated
 
@@ -53,11 +53,12 @@ class RunFlags:
             checkpoint,
             self.scheduler,
             terminal.show_progress,
+            seed,
             ending.STARTED,
         )
         if self.time_limit is not None:
             ending.set_alarm(options.deadline)
-        return options if seed is None else replace(options, jobs=1)
+        return options
 
 
 CheckpointOption = Annotated[

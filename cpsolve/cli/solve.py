@@ -5,7 +5,7 @@ import sys
 from typing import Annotated
 
 from cpsolve.backends.registry import find_backend
-from cpsolve.cli import summary, terminal
+from cpsolve.cli import ending, summary, terminal
 from cpsolve.cli.output_options import OutputOptions, output_option
 from cpsolve.cli.problem_options import ProblemOptions
 from cpsolve.cli.run_options import BackendOption, CheckpointOption, RunFlags, SeedOption
@@ -49,15 +49,15 @@ def command(
         find_backend(backend),
         options,
         limit=FILLS_ON_A_TERMINAL if is_preview else limit,
-        seed=seed,
     )
     try:
         with summary.watching(run):
             write(run, destination, out.format)
-    except Incomplete:
-        if run.optimum and not run.optimum.proved:
+    except (Incomplete, ending.Stop):
+        if run.optimum and not run.found:
             write([run.optimum.fill], destination, out.format)
-            terminal.say(f"the best found is {run.optimum.value:,}, and it is not proved optimal")
+            verdict = "proved" if run.optimum.proved else "not proved"
+            terminal.say(f"the best found is {run.optimum.value:,}, which is {verdict} optimal")
         raise
     summary.summarize(run)
     if is_preview and run.status is Status.LIMIT:

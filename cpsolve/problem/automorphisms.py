@@ -1,5 +1,7 @@
 """A grid's symmetries: the automorphisms of the graph of its cells and slots."""
 
+import math
+from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import islice
@@ -22,9 +24,9 @@ def symmetries(grid: Grid) -> tuple[Permutation, ...]:
     edges = _edges(grid)
     colours = _refine(edges, [node < len(grid.labels) for node in range(len(edges))])
     found = _by_pinning(grid, edges, colours)
-    if found is None:
+    if found is None and _swaps_of_copies(grid) <= MAX_SYMMETRIES:
         found = list(islice(_by_matching(grid, edges, colours), MAX_SYMMETRIES + 1))
-    if len(found) > MAX_SYMMETRIES:
+    if found is None or len(found) > MAX_SYMMETRIES:
         raise InputError(
             f"the grid has over {MAX_SYMMETRIES:,} symmetries, too many to keep one orientation "
             "of each fill: ask for all orientations (--orientations all)"
@@ -78,6 +80,20 @@ def _by_pinning(grid: Grid, edges: _Edges, colours: list[int]) -> list[Permutati
             if {tuple(images[cell] for cell in s) for s in grid.slots} == set(grid.slots):
                 found.add(images)
     return list(found)
+
+
+def _swaps_of_copies(grid: Grid) -> int:
+    """A quick lower bound: the ways to permute separate parts that are plainly the same."""
+    import networkx as nx
+
+    graph: nx.Graph[int] = nx.Graph()
+    for slot in grid.slots:
+        nx.add_path(graph, slot)
+    copies: Counter[frozenset[Cells]] = Counter()
+    for part in nx.connected_components(graph):
+        place = {cell: number for number, cell in enumerate(sorted(part))}.__getitem__
+        copies[frozenset(tuple(map(place, slot)) for slot in grid.slots if slot[0] in part)] += 1
+    return math.prod(map(math.factorial, copies.values()))
 
 
 def _by_matching(grid: Grid, edges: _Edges, colours: list[int]) -> Iterator[Permutation]:

@@ -3,12 +3,14 @@
 import importlib.util
 import os
 import sys
+import traceback
 from pathlib import Path
 from types import ModuleType
 
 from cpsolve.errors import InputError
 from cpsolve.problem.problem import Kind, Problem
 from cpsolve.problem.shape import ShapeLike, to_shape
+from cpsolve.problem.statement import Statement
 from cpsolve.words.lexicon import Lexicon
 from cpsolve.words.loading import load_words
 
@@ -39,12 +41,12 @@ def build_model(
     build = getattr(_run(path), "build", None)
     if not callable(build):
         raise InputError(f"{path} must define a function build(shape, words)")
-    options = {} if kind is None else {"kind": kind}
+    signature = inspect.signature(build)
+    options = {"kind": kind} if kind is not None and "kind" in signature.parameters else {}
     try:
-        inspect.signature(build).bind(parsed, words, **options)
+        signature.bind(parsed, words, **options)
     except TypeError:
-        wanted = ", ".join(["shape", "words", *options])
-        raise InputError(f"{path}: its function should be build({wanted})") from None
+        raise InputError(f"{path}: its function should be build(shape, words)") from None
     try:
         problem = build(parsed, words, **options)
     except (Exception, SystemExit) as error:
@@ -53,17 +55,21 @@ def build_model(
         raise InputError(fault_in_model(error) or f"{path}: {error}") from error
     if not isinstance(problem, Problem):
         raise InputError(f"{path}: build() must return a Problem, not {problem!r}")
+    if not options and kind not in (None, problem.kind):
+        raise InputError(f"the model {os.fspath(model)} takes no kind: it is always {problem.kind}")
     return problem
 
 
 def fault_in_model(error: BaseException) -> str | None:
-    """Where and what an exception is, if it passed through the code of a model file."""
+    """Where and what an exception is, if a model file's code, or a predicate, raised it."""
     place = None
-    trace = error.__traceback__
-    while trace:
-        if trace.tb_frame.f_globals.get("__name__") == _MODULE_NAME:
-            place = f"{trace.tb_frame.f_code.co_filename}, line {trace.tb_lineno}"
-        trace = trace.tb_next
+    in_predicate = False
+    for frame, line in traceback.walk_tb(error.__traceback__):
+        module = frame.f_globals.get("__name__", "")
+        if frame.f_code is Statement.passes_predicates.__code__:
+            place, in_predicate = "in a predicate", True
+        elif module == _MODULE_NAME or (in_predicate and not module.startswith("cpsolve.")):
+            place, in_predicate = f"{frame.f_code.co_filename}, line {line}", False
     what = error if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
     return place and f"{place}: {what}"
 

@@ -40,10 +40,8 @@ def solve(
         scheduler: a Dask scheduler's address, or a Client, to run on instead of this machine.
         progress: called a few times a second, in the thread that reads the fills.
     """
-    options = RunOptions(
-        1 if seed is not None else jobs, time_limit, checkpoint, scheduler, progress
-    )
-    return Run(Statement.of(problem), find_backend(backend), options, limit=limit, seed=seed)
+    options = RunOptions(jobs, time_limit, checkpoint, scheduler, progress, seed)
+    return Run(Statement.of(problem), find_backend(backend), options, limit=limit)
 
 
 def count(
@@ -78,5 +76,5 @@ def optimize(
     At the time limit this returns the best so far, with `proved` false, or raises Incomplete if
     it has found none.
     """
-    options = RunOptions(1 if seed is not None else jobs, time_limit)
-    return find_optimum(Statement.of(problem), find_backend(backend), seed, options)
+    options = RunOptions(jobs, time_limit, seed=seed)
+    return find_optimum(Statement.of(problem), find_backend(backend), options)

@@ -5,11 +5,11 @@ rarer word than any of those, so each stage's fills can be given out, in order, 
 """
 
 import heapq
+import sys
 import time
 from collections import Counter
 from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
 
 from cpsolve.backends.base import Backend
 from cpsolve.backends.registry import find_backend
@@ -86,16 +86,18 @@ def _best(
     given = 0
     try:
         if statement.objective:
-            optimum = find_optimum(statement, backend, None, options)
+            optimum = find_optimum(statement, backend, options)
             if optimum is None:
                 return
             statement = at_optimum(statement, optimum, options)
-        for fill in islice(_Stages(statement, backend, options).fills(limit, max_uses), limit):
+        for fill in _Stages(statement, backend, options).fills(limit, max_uses):
             given += 1
             yield fill
+            if given == limit:
+                return
     except Incomplete as error:
         raise Incomplete(error.status, given, error.reason) from None
-    if 0 < given < limit:
+    if given:
         within = "" if max_uses is None else f" that keep every word within {max_uses} uses"
         notify(f"the list ran out: it has only {given:,} of the {limit:,} fills asked for{within}")
 
@@ -124,7 +126,9 @@ class _Stages:
             spent = {word for word, count in uses.items() if count == max_uses}
             new = (fill for fill in self._stage(bound, spent) if fill.rank > done)
             ordered = (
-                sorted(new, key=_order) if max_uses else heapq.nsmallest(limit, new, key=_order)
+                sorted(new, key=_order)
+                if max_uses
+                else heapq.nsmallest(min(limit, sys.maxsize), new, key=_order)
             )
             is_quick = not ordered and time.monotonic() - started < _QUICK_SECONDS
             for fill in ordered:
@@ -145,8 +149,8 @@ class _Stages:
         common = Lexicon(allowed, statement.lexicon.spelling)
         rules = [IsWord("its words are common", line, common) for line in self._lines]
         narrowed = replace(statement, added_rules=(*statement.added_rules, *rules))
-        # A fill's image can have a rarer diagonal, and so be missing from this stage.
-        to_check = statement.symmetries if set(self._lines) - set(statement.grid.slots) else ()
+        # Unless just the slots are ranked, a fill's image can rank worse, and miss this stage.
+        to_check = statement.symmetries if set(self._lines) != set(statement.grid.slots) else ()
         with Run(narrowed, self._backend, self._options) as run:
             for fill in run:
                 if not any(statement.smaller_images(fill, to_check)):

@@ -8,12 +8,13 @@ import cloudpickle
 from distributed import WorkerPlugin, get_worker
 
 import cpsolve
-from cpsolve.errors import InputError
+from cpsolve.errors import Incomplete, InputError, Status
 from cpsolve.search.process import WorkerProcess, worker_processes
 from cpsolve.search.task import Batch, Stopped, Work, Worker, WorkerLost
 
 # A client that is killed cannot take its plugin away, so an idle one frees its memory itself.
 _IDLE_SECONDS = 60.0
+_MOST_BYTES_HELD = 2**29
 
 
 class WorkPlugin(WorkerPlugin):
@@ -40,8 +41,14 @@ class WorkPlugin(WorkerPlugin):
     def run(self, unit: bytes) -> list[Batch]:
         check_version(self._address, cpsolve.__version__, self._version)
         batches = []
+        held = 0
 
         def emit(size: int, records: bytes) -> None:
+            nonlocal held
+            held += len(records)
+            if held > _MOST_BYTES_HELD:
+                reason = "one cube has more fills than a Dask worker can hold: list them locally"
+                raise Incomplete(Status.INTERRUPTED, reason=reason)
             if self._is_over:
                 raise Stopped
             if size:

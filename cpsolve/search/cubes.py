@@ -3,6 +3,7 @@
 import math
 import random
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from cpsolve.backends.base import Strategy
 from cpsolve.backends.ordering import Scales, narrowest_first
@@ -20,6 +21,7 @@ def split(formula: Formula, strategy: Strategy, seed: int | None) -> list[tuple[
     parts = strategy.cubes
     if parts <= 1:
         return [(Cube(), 1.0)]
+    formula = replace(formula, word_tables=strategy.tables or formula.word_tables)
     order = strategy.order or narrowest_first(formula)
     lead = max(
         (t for t in formula.word_tables if t.variables == order[: len(t.variables)]),
@@ -73,9 +75,12 @@ def _extend(formula: Formula, variables: Variables, weighted: Weighted, variable
         options = [
             counts.get(tuple(row[i] for _, i in known), {}) for known, counts in continuations
         ]
-        shares = {x: math.sqrt(math.prod(o.get(x, 0) for o in options)) for x in options[0]}
+        possible = [x for x in options[0] if all(x in counts for counts in options)]
+        logs = {x: sum(math.log(counts[x]) for counts in options) / 2 for x in possible}
+        most = max(logs.values(), default=0)
+        shares = {x: math.exp(log - most) for x, log in logs.items()}
         total = sum(shares.values())
-        for value in sorted(filter(shares.__getitem__, shares), key=lambda x: -shares[x]):
+        for value in sorted(possible, key=lambda x: -shares[x]):
             extended.append(((*row, value), weight * shares[value] / total))
     return extended
 

@@ -15,6 +15,9 @@ from cpsolve.search.options import RunOptions
 from cpsolve.search.running import execute
 from cpsolve.search.task import Batch
 
+# Up to this limit, the search aims at its first fills rather than at finishing.
+_FEW = 1000
+
 
 class FillBatch(NamedTuple):
     """Fills as packed records, so that counting or writing them builds no object for each."""
@@ -42,9 +45,9 @@ class Enumeration:
         self,
         statement: Statement,
         backend: Backend,
-        *,
         seed: int | None = None,
-        few: bool = False,
+        *,
+        limit: int | None = None,
         keep_fills: bool = True,
         one_orientation: bool = True,
     ) -> None:
@@ -54,7 +57,9 @@ class Enumeration:
         self._has_filter = bool(self._unsettled or statement.predicates)
         settings = Settings(seed, keep_solutions=keep_fills or self._has_filter)
         context = "one" if self._unsettled else ""
-        self.task = FormulaTask(self.formula, backend, settings, few, context)
+        few = limit is not None and limit <= _FEW
+        enough = None if self._has_filter else limit
+        self.task = FormulaTask(self.formula, backend, settings, few, enough, context)
 
     def batches(self, options: RunOptions) -> Generator[FillBatch, None, None]:
         if options.checkpoint is not None and self.statement.predicates:

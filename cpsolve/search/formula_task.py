@@ -2,6 +2,7 @@
 
 import json
 import threading
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -17,6 +18,8 @@ class FormulaTask:
     backend: Backend
     settings: Settings
     few: bool = False
+    enough: int | None = None
+    """The run ends at this many solutions, so no one cube need give more."""
     context: str = ""
     """Whatever else tells this run's problem from others with the same formula."""
     engine: str = field(init=False, default="")
@@ -48,11 +51,18 @@ class FormulaTask:
         choices = json.loads(setup)
         self.engine = choices["engine"]
         settings = replace(self.settings, tuning=choices["tuning"])
-        return _FormulaWork(self.formula, self.backend, settings)
+        return _FormulaWork(self.formula, self.backend, settings, self.enough)
+
+
+class _Enough(Exception):
+    """Ends a cube early. A cluster's worker would otherwise hold its solutions until the end."""
 
 
 class _FormulaWork:
-    def __init__(self, formula: Formula, backend: Backend, settings: Settings) -> None:
+    def __init__(
+        self, formula: Formula, backend: Backend, settings: Settings, enough: int | None
+    ) -> None:
+        self._enough = enough
         self._formula = formula
         self._backend = backend
         self._settings = settings
@@ -60,7 +70,7 @@ class _FormulaWork:
         self._loading = threading.Lock()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _FormulaWork, (self._formula, self._backend, self._settings)
+        return _FormulaWork, (self._formula, self._backend, self._settings, self._enough)
 
     @property
     def on_threads(self) -> bool:
@@ -73,7 +83,16 @@ class _FormulaWork:
             )
 
         def run(unit: bytes, emit: Emit) -> None:
-            keep = self._settings.keep_solutions
-            solver.run(Cube.decode(unit), emit if keep else lambda size, _: emit(size, b""))
+            found = 0
+
+            def forward(size: int, records: bytes) -> None:
+                nonlocal found
+                emit(size, records if self._settings.keep_solutions else b"")
+                found += size
+                if self._enough is not None and found >= self._enough:
+                    raise _Enough
+
+            with suppress(_Enough):
+                solver.run(Cube.decode(unit), forward)
 
         return run

@@ -1,6 +1,7 @@
 """Finding the best value of an objective, on any backend."""
 
 import time
+from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass, replace
 
@@ -39,7 +40,10 @@ def at_optimum(statement: Statement, optimum: Optimum, options: RunOptions) -> S
 
 
 def find_optimum(
-    statement: Statement, backend: Backend, seed: int | None, options: RunOptions
+    statement: Statement,
+    backend: Backend,
+    options: RunOptions,
+    on_better: Callable[[Optimum], object] | None = None,
 ) -> Optimum | None:
     """None if there is no fill. Raises Incomplete if it is cut short before finding any."""
     if statement.objective is None:
@@ -58,11 +62,13 @@ def find_optimum(
         while not proved:
             # The bound is a rule even at first, so that no symmetry that it lacks is broken.
             bounded = searched.with_rule(score > (score.value(best) if best else _FLOOR))
-            search = Enumeration(bounded, backend, seed=seed, one_orientation=False)
+            search = Enumeration(bounded, backend, options.seed, one_orientation=False)
             taken, give_up = 0, None
             with closing(search.batches(options)) as batches:
                 for batch in batches:
                     best = max([*([best] if best else []), *batch.fills()], key=score.value)
+                    if on_better:
+                        on_better(Optimum(best, total.value(best), proved=False))
                     taken += batch.size
                     give_up = give_up or time.monotonic() + patience
                     is_stale = taken >= _FILLS_PER_PASS or time.monotonic() > give_up

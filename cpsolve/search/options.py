@@ -34,6 +34,8 @@ class RunOptions:
     checkpoint: str | os.PathLike[str] | None = None
     scheduler: "str | Client | None" = None
     progress: Callable[[Progress], object] | None = None
+    seed: int | None = None
+    """It implies one job, so that the order is repeatable."""
     started: float = field(default_factory=time.monotonic)
 
     def __post_init__(self) -> None:
@@ -44,6 +46,8 @@ class RunOptions:
 
     @property
     def workers(self) -> int:
+        if self.seed is not None:
+            return 1
         if self.jobs is not None:
             return self.jobs
         if hasattr(os, "sched_getaffinity"):

@@ -5,6 +5,7 @@ the death of one process must not take the others with it. A process gets only p
 units, and never imports the user's script.
 """
 
+import gc
 import os
 import pickle
 import queue
@@ -172,6 +173,7 @@ def serve() -> None:
     """The worker's side. It ends as soon as its parent does, however that ends."""
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # whatever a solver prints must not reach the replies
+    gc.set_threshold(200_000)  # an encoding is millions of small objects, and none is in a cycle
     requests: queue.SimpleQueue[Any] = queue.SimpleQueue()
 
     def listen() -> None:

@@ -13,9 +13,6 @@ from cpsolve.search.enumeration import Enumeration, FillBatch
 from cpsolve.search.optimum import Optimum, at_optimum, find_optimum
 from cpsolve.search.options import RunOptions
 
-# Up to this limit, the search aims at its first fills rather than at finishing.
-_FEW = 1000
-
 
 @dataclass
 class _Search:
@@ -25,7 +22,6 @@ class _Search:
     backend: Backend
     options: RunOptions
     limit: int | None
-    seed: int | None
     keep_fills: bool
     status: Status | None = None
     found: int = 0
@@ -33,9 +29,8 @@ class _Search:
     enumeration: Enumeration | None = None
 
     def prepare(self, statement: Statement) -> Enumeration:
-        few = self.limit is not None and self.limit <= _FEW
         self.enumeration = Enumeration(
-            statement, self.backend, seed=self.seed, few=few, keep_fills=self.keep_fills
+            statement, self.backend, self.options.seed, limit=self.limit, keep_fills=self.keep_fills
         )
         return self.enumeration
 
@@ -58,8 +53,11 @@ class _Search:
         finally:
             self.status = self.status or Status.INTERRUPTED
 
+    def _keep_best(self, so_far: Optimum) -> None:
+        self.optimum = so_far
+
     def _prepare_optimal(self) -> Enumeration | None:
-        self.optimum = find_optimum(self.statement, self.backend, self.seed, self.options)
+        self.optimum = find_optimum(self.statement, self.backend, self.options, self._keep_best)
         if self.optimum is None:
             return None
         return self.prepare(at_optimum(self.statement, self.optimum, self.options))
@@ -79,14 +77,13 @@ class Run(Iterator[Fill]):
         options: RunOptions,
         *,
         limit: int | None = None,
-        seed: int | None = None,
         keep_fills: bool = True,
     ) -> None:
         if limit is not None and limit < 1:
             raise InputError(f"the limit must be at least 1, not {limit}")
         if limit is not None and options.checkpoint is not None:
             raise InputError("a checkpoint is for whole runs, so it cannot go with a limit")
-        self._search = _Search(statement, backend, options, limit, seed, keep_fills)
+        self._search = _Search(statement, backend, options, limit, keep_fills)
         if statement.objective is None:
             self._search.prepare(statement)  # so that bad input is refused here, not in the loop
         self._batches = self._search.batches()

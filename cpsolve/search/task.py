@@ -7,11 +7,7 @@ pattern counter are both tasks, so they share limits, progress, checkpoints and 
 from collections.abc import Callable, Generator, Sequence
 from typing import NamedTuple, Protocol
 
-Emit = Callable[[int, bytes], None]
-"""Receives a count of solutions and, unless the task only counts, their equal-sized records.
-
-It blocks while the reader is behind and raises when the run is over; let the exception pass.
-"""
+from cpsolve.backends.base import Emit as Emit
 
 Worker = Callable[[bytes, Emit], None]
 """Does one unit. On a thread it must emit every tenth of a second or so, if only `(0, b"")`,

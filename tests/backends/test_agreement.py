@@ -1,7 +1,7 @@
 """The promise: every solution, each exactly once, the same on every backend."""
 
 import random
-from itertools import product
+from itertools import combinations, product
 
 import pytest
 from brute_force import all_fills
@@ -60,6 +60,31 @@ def test_solvers_match_brute_force_split_and_unsplit(spec, case):
     expected = all_fills(problem, alphabet)
     assert fills_on(spec, problem, cubes=1) == expected
     assert fills_on(spec, problem, cubes=4) == expected
+
+
+@settings(max_examples=150)
+@given(st.randoms(use_true_random=True), st.integers(2, 4), st.sampled_from([2, 40, 2000]))
+def test_a_lopsided_table_on_a_sparse_list_costs_the_halved_search_nothing(rng, side, cubes):
+    problem = cpsolve.square(side, planted_words(rng, "abcdefg", side, side, 3, 2), kind="any")
+    witness = rng.choice(list(cpsolve.solve(problem, jobs=1)))
+    cells = rng.sample(list(problem.cells), rng.randint(2, side + 1))
+    problem.add(cpsolve.table(cells, [[witness[cell] for cell in cells]]))
+    problem.orientations = rng.choice(["one", "all"])
+    assert fills_on("native:rectangle", problem, cubes) == fills_on("reference", problem, 1) != []
+
+
+def test_diagonals_on_a_sparse_list():
+    problem = cpsolve.build_model(
+        "diagonal", 3, cpsolve.load_words("emo ohm oho the tho toe too tot".split())
+    )
+    assert cpsolve.count(problem) == 1
+
+
+def test_a_thousand_crossing_tables_do_not_make_a_row_look_impossible():
+    problem = cpsolve.square(5, [letter * 5 for letter in "abcde"], kind="any", orientations="all")
+    same = [letter * 3 for letter in "abcde"]
+    problem.add(cpsolve.table(cells, same) for cells in combinations(problem.cells, 3))
+    assert cpsolve.count(problem) == cpsolve.count(problem, backend="native:general") == 5
 
 
 def planted_words(rng, alphabet, rows, columns, grids, noise):

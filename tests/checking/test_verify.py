@@ -3,6 +3,7 @@ from small_lists import ONE_DOUBLE, THREES
 from support import cli, write_words
 
 import cpsolve
+from cpsolve.checking import fill_files
 
 
 @pytest.mark.parametrize("format", ["text", "line", "jsonl", "csv"])
@@ -22,6 +23,14 @@ def test_every_format_reads_back(tmp_path, shape, format):
     assert cpsolve.verify(problem, tmp_path / "fills") == cpsolve.Verification(
         cpsolve.count(problem), ()
     )
+
+
+def test_a_large_file_is_streamed(tmp_path, monkeypatch):
+    monkeypatch.setattr(fill_files, "_LARGE_FILE_BYTES", 10)
+    monkeypatch.setattr(fill_files, "read_text", None)
+    (tmp_path / "fills").write_bytes(b"\xef\xbb\xbfabc def ghi\r\nabc def ghi\r\n")
+    faults = cpsolve.verify(cpsolve.square(3, ONE_DOUBLE), tmp_path / "fills").faults
+    assert [fault.line for fault in faults] == [2]
 
 
 def test_the_output_of_best_reads_back(tmp_path):

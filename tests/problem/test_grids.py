@@ -90,6 +90,11 @@ def test_a_huge_symmetry_group_is_refused_only_for_one_orientation():
     assert cpsolve.count(cpsolve.Problem(grid, ["ab", "ba"], kind="any", orientations="all")) == 256
 
 
+def test_copies_of_a_part_bound_the_symmetries_from_below():
+    grid = cpsolve.Grid([(part, 0), (part, 1), (part, 2 * (part > 2))] for part in range(5))
+    assert automorphisms._swaps_of_copies(grid) == 3 * 2 * 2 == len(grid_symmetries(grid))
+
+
 def test_the_symmetric_kind_needs_a_grid_that_is_its_own_transpose(tmp_path):
     with pytest.raises(cpsolve.InputError, match="own transpose"):
         problem_from(tmp_path, "..#\n...\n...", kind="symmetric")

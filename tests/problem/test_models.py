@@ -79,9 +79,30 @@ def test_a_faulty_model_file(tmp_path, source, message):
     assert message in refusal("count", 3, "--words", words, "--model", tmp_path / "mine.py")
 
 
+@pytest.mark.parametrize(
+    ("predicate", "message"),
+    [
+        ("lambda fill: sys.exit('down')", "line 3: SystemExit: down"),
+        ("lambda fill: exec('raise BrokenPipeError(32, 32)')", "line 3: BrokenPipeError"),
+        ("lambda fill: exec('raise EOFError')", "line 3: EOFError"),
+        ("sys.exit", "in a predicate: SystemExit"),
+        ("lambda rows, columns: True", "in a predicate: TypeError"),
+        ("json.loads", "__init__.py, line"),
+    ],
+)
+def test_no_failing_predicate_passes_for_an_ending(tmp_path, predicate, message):
+    model = tmp_path / "mine.py"
+    model.write_text(
+        "import cpsolve, json, sys\ndef build(shape, words):\n"
+        f"    return cpsolve.Problem(shape, words).require({predicate})\n"
+    )
+    assert message in refusal("solve", 3, "--model", model)
+
+
 def test_flags_add_to_a_model(tmp_path):
     words = write_words(tmp_path / "words.txt", THREES)
     common = ["count", 3, "--words", words, "--row", "1=c..", "--kind", "any"]
     assert succeeds(*common, "--model", "double") == succeeds(*common) != "0\n"
-    assert "build(shape, words, kind)" in refusal(*common, "--model", "symmetric")
+    assert "always symmetric" in refusal(*common, "--model", "symmetric")
+    assert succeeds(*common, "--model", "symmetric", "--kind", "symmetric") != "0\n"
     assert "plain square" in refusal("count", "3x4", "--model", "cube")

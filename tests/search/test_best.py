@@ -49,6 +49,13 @@ def test_best_is_the_head_of_a_full_enumeration_sorted(problem, limit, max_uses)
     assert [(fill, fill.rank, fill.rank_sum) for fill in found] == expected
 
 
+def test_an_image_that_ranks_worse_under_a_slot_s_own_list_is_still_the_one_kept():
+    fillers = [one + other for one in "uvwxy" for other in "klmnopqr"]
+    problem = cpsolve.square(2, ["ab", "cd", "bd", *fillers, "ac"])
+    problem.add(problem.rows[0].uses(["ab", "ac"]))
+    assert [fill.rows for fill in cpsolve.best(problem, limit=10**30)] == [("ab", "cd")]
+
+
 def test_the_best_sgb_square(data):
     output = succeeds("best", 5, "--words", data / "wordlists" / "sgb-words.txt", "--limit", 1)
     # Knuth's square reads down the columns, since beast comes before blast.

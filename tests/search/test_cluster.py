@@ -71,6 +71,8 @@ def test_a_client_from_python_then_another_version_then_a_lost_scheduler(cluster
     for backend in ("native", "sat", "cpsat"):
         run = cpsolve.solve(problem, backend=backend, scheduler=cluster.client)
         assert sorted(fill.letters for fill in run) == expected
+    endless = cpsolve.Problem(cpsolve.Grid([range(n, n + 5) for n in range(0, 40, 4)]))
+    assert len(list(cpsolve.solve(endless, limit=2, scheduler=cluster.client))) == 2
     plugins = cluster.client.run(lambda dask_worker: list(dask_worker.plugins))
     assert not any(name.startswith("cpsolve") for names in plugins.values() for name in names)
 

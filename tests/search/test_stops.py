@@ -1,8 +1,10 @@
 """Signals, time limits and dying workers, with real processes."""
 
 import os
+import resource
 import signal
 
+import psutil
 import pytest
 from broken_backends import Dies
 from processes import children_of, is_gone, start, wait_until
@@ -69,6 +71,24 @@ def test_workers_do_not_outlive_a_killed_parent(backend):
         workers = children_of(process)
         process.kill()
     wait_until(lambda: all(map(is_gone, workers)), seconds=20)
+
+
+def test_an_interrupted_optimisation_gives_its_best_so_far():
+    with start("solve", 6, "--kind", "any", "--model", "scrabble", "--format", "line") as process:
+        wait_until(lambda: psutil.Process(process.pid).cpu_times().user > 3)
+        process.send_signal(signal.SIGINT)
+        output, errors = process.communicate(timeout=30)
+    assert (process.returncode, len(output.split())) == (130, 6)
+    assert "not proved" in errors
+
+
+def test_a_full_temporary_disk_is_an_incomplete_crosscheck():
+    def limit_file_size():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000))
+
+    with start("crosscheck", 4, "--backends", "native", preexec_fn=limit_file_size) as process:
+        assert "temporary file" in process.stderr.read()
+        assert process.wait() == 3
 
 
 def test_a_full_disk_is_an_incomplete_run():

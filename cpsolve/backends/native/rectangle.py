@@ -49,7 +49,8 @@ def rectangle_strategy(lines: Lines, request: Request) -> Strategy:
     else:
         cubes = min(nodes / _NODES_PER_CUBE, _MOST_CUBES)
     cubes = max(cubes, 16 * request.workers)
-    return Strategy("native:rectangle", int(cubes), tuning.first_rows(lines), tuning)
+    order, tables = tuning.first_rows(lines), lines.rows + lines.columns
+    return Strategy("native:rectangle", int(cubes), order, tuning, tables=tables)
 
 
 def _tune(lines: Lines) -> tuple[float, Tuning]:
