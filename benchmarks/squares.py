@@ -65,7 +65,7 @@ def peer(arguments: argparse.Namespace) -> None:
             topology.write_text("".join(f"{','.join(map(str, s))}:{words}\n" for s in slots))
             theirs = run([arguments.wordsquares, topology])
             ours = run(cpsolve("solve", side, "--words", words, *ALL, "--format", "line", "-j", 1))
-        grids = re.findall(f"^(?:[a-z]{{{side}}} ?){{{side},}}$", theirs.output, re.MULTILINE)
+        grids = re.findall(f"^(?: [a-z]{{{side}}})+$", theirs.output, re.MULTILINE)
         check("wordsquares", len(grids), counts[0])
         check("cpsolve", len(ours.output.splitlines()), counts[0])
         counting = run(count(side, name), counts[2])

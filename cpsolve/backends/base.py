@@ -36,9 +36,9 @@ class Strategy:
     """The variables to split on, starting with all those of some table. By default, any."""
     tuning: Any = None
     """Choices that the cubes depend on, as JSON data. `load` gets them back."""
-    dealing: Literal["promising", "alphabetical", "interleaved"] = "promising"
+    dealing: Literal["promising", "alphabetical", "balanced"] = "promising"
     """How assignments go into cubes: those likeliest to have solutions first; alike ones together,
-    for a solver that learns; or round the cubes like cards, so that a few take equally long."""
+    for a solver that learns; or mixed, so that even a few cubes take equally long."""
     tables: tuple[Table, ...] | None = None
     """Those that may rule an assignment out of every cube; by default, all. A solver that lets
     one grid stand for its transpose, outside the cube, must name only tables that both satisfy."""

@@ -37,7 +37,7 @@ class CpSatBackend(Backend):
             cubes = max(8, request.workers, int((rows / _ROWS_FOR_ONE_SMALL_CUBE) ** 3))
         else:
             cubes = request.workers * max(1, int((rows / _ROWS_FOR_ONE_CUBE) ** 3))
-        return Strategy(self.spec, min(cubes, _MOST_CUBES), dealing="interleaved")
+        return Strategy(self.spec, min(cubes, _MOST_CUBES), dealing="balanced")
 
     def load(self, formula: Formula, settings: Settings) -> Solver:
         from cpsolve.backends.cpsat_model import build_model

@@ -33,6 +33,8 @@ def register_backend(name: str, factory: Factory) -> None:
 def find_backend(spec: str | Backend) -> Backend:
     if isinstance(spec, Backend):
         return spec
+    if not isinstance(spec, str):
+        raise TypeError(f"a backend is a name, such as 'auto', or a Backend, not {spec!r}")
     name, *options = spec.strip().split(":")
     if name == "auto":
         name = "native" if kernels.available() else "sat"

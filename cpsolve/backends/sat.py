@@ -30,8 +30,11 @@ _ALIASES = {
 
 class SatBackend(Backend):
     def __init__(self, *options: str) -> None:
-        names = sorted(set(_ALIASES.values()), key=lambda name: (name != _DEFAULT_SOLVER, name))
         named = [_ALIASES.get(option, option) for option in options]
+        offered = {
+            name for name in _ALIASES.values() if name in named or not name.startswith("kissat")
+        }
+        names = sorted(offered, key=lambda name: (name != _DEFAULT_SOLVER, name))
         self.solver, self._encoding, self._repeats = choose(
             "the sat backend", named, names, list(ENCODINGS), REPEATS
         )

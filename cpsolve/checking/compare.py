@@ -8,10 +8,10 @@ from pathlib import Path
 from cpsolve.backends.base import Backend
 from cpsolve.backends.registry import find_backends
 from cpsolve.checking.contest import DEFAULT_BACKENDS, DEFAULT_SECONDS, carrying_on
-from cpsolve.errors import Status
+from cpsolve.errors import Status, notify
 from cpsolve.problem.problem import Problem
 from cpsolve.problem.statement import Statement
-from cpsolve.search.options import RunOptions
+from cpsolve.search.options import Progress, RunOptions
 from cpsolve.search.run import Run, batches_of
 
 
@@ -48,6 +48,7 @@ def compare(
     seed: int | None = None,
     tops: Iterable[int] | None = None,
     on_measurement: Callable[[Measurement], object] | None = None,
+    progress: Callable[[Progress], object] | None = None,
 ) -> list[Measurement]:
     """Enumerate on each backend in turn, in processes of its own, for up to `time_limit` each.
 
@@ -57,13 +58,25 @@ def compare(
     remaining = find_backends(backends)
     problems = [problem]
     if tops is not None:
-        problems = [problem.copy(problem.words.top(top)) for top in sorted(set(tops))]
+        sizes = sorted(tops)
+        longest = max(len(problem.words.of_length(len(slot))) for slot in problem.grid.slots)
+        if sizes[-1:] > [longest]:
+            notify(f"the list has only {longest:,} words of a length, so the sweep stops there")
+        problems = [
+            problem.copy(problem.words.top(n)) for n in sorted({min(n, longest) for n in sizes})
+        ]
     results: list[Measurement] = []
     for sized in problems:
         measured = []
         for backend in remaining:
             measured.append(
-                _measure(Statement.of(sized), backend, RunOptions(jobs, time_limit, seed=seed))
+                _measure(
+                    Statement.of(sized),
+                    backend,
+                    RunOptions(jobs, time_limit, progress=progress, seed=seed).in_stage(
+                        backend.spec
+                    ),
+                )
             )
             if on_measurement:
                 on_measurement(measured[-1])

@@ -15,11 +15,12 @@ from cpsolve.errors import Incomplete, InputError, Status
 from cpsolve.problem.fill import Fill
 from cpsolve.problem.problem import Problem
 from cpsolve.problem.statement import Statement
-from cpsolve.search.options import RunOptions
+from cpsolve.search.options import Progress, RunOptions
 from cpsolve.search.run import Run
 from cpsolve.words.lexicon import Lexicon
 
 _MOST_DIFFERENCES_KEPT = 20
+_FILLS_PER_REPORT = 4096
 # Shrinking may take this many times one backend's time limit.
 _SHRINKING_ALLOWANCE = 5
 
@@ -67,6 +68,7 @@ def crosscheck(
     seed: int | None = None,
     shrink: bool = True,
     on_outcome: Callable[[Outcome], object] | None = None,
+    progress: Callable[[Progress], object] | None = None,
 ) -> Crosscheck:
     """Enumerate on each backend in turn, for up to `time_limit` seconds each, and compare.
 
@@ -77,7 +79,10 @@ def crosscheck(
 
     def check(candidate: Problem, report: Callable[[Outcome], object] | None = None) -> Crosscheck:
         return _check(
-            Statement.of(candidate), found, lambda: RunOptions(jobs, time_limit, seed=seed), report
+            Statement.of(candidate),
+            found,
+            lambda: RunOptions(jobs, time_limit, progress=progress, seed=seed),
+            report,
         )
 
     result = check(problem, on_outcome)
@@ -129,16 +134,19 @@ def _check(
     differing = 0
     with closing(Tally()) as tally:
         for number, backend in enumerate(backends):
-            run = Run(statement, backend, start_clock())
+            run = Run(statement, backend, start_clock().in_stage(backend.spec))
             with run, carrying_on(backend.spec):
                 tally.add(number, (fill.letters for fill in run))
             outcomes.append(Outcome(run.backend, run.status or Status.INTERRUPTED, run.found))
             if report:
                 report(outcomes[-1])
         finished = {n for n, outcome in enumerate(outcomes) if outcome.status is Status.COMPLETE}
-        deadline = start_clock().deadline
-        for letters, sources in tally.sources_by_fill():
-            if time.monotonic() > deadline:
+        judging = start_clock()
+        fills = max(outcome.found for outcome in outcomes)
+        for done, (letters, sources) in enumerate(tally.sources_by_fill()):
+            if judging.progress and done % _FILLS_PER_REPORT == 0:
+                judging.progress(Progress(min(done / fills, 1), done, None, "checking fills"))
+            if time.monotonic() > judging.deadline:
                 return Crosscheck(tuple(outcomes), False, differing, tuple(differences))
             fill = statement.fill(letters)
             fault = next(faults(statement, fill), None)

@@ -5,16 +5,18 @@ import json
 import os
 import re
 from collections.abc import Iterator, Sequence
-from itertools import chain, groupby
+from itertools import chain, dropwhile, groupby, islice
 from typing import NamedTuple
 
 from cpsolve.errors import InputError
 from cpsolve.problem.grid import BLOCK, Grid, Layout
 from cpsolve.words.decoding import read_text
 from cpsolve.words.spelling import Spelling
+from cpsolve.words.unpacking import display_name
 
 _LARGE_FILE_BYTES = 2**24
 _LONGEST_LINE = 2**20
+_LINES_BEFORE_HEADER = 10
 _SEPARATORS = re.compile(r"[\s/,;]+")
 
 
@@ -31,23 +33,21 @@ class _Malformed(Exception):
 
 def read_fills(path: str | os.PathLike[str], grid: Grid, spelling: Spelling) -> Iterator[Entry]:
     lines = enumerate(map(str.strip, _lines(path)), 1)
-    first = next(((number, text) for number, text in lines if text), None)
-    if first is None:
+    start = list(islice(dropwhile(lambda line: not line[1], lines), _LINES_BEFORE_HEADER))
+    if not start:
         return
-    lines_from_first = chain([first], lines)
+    first, lines_from_first = start[0], chain(start, lines)
     rows = grid.layout or grid.slots
     records: Iterator[tuple[int, list[str]]]
+    if first[1].startswith(("<!", "<html")) or any("ipuz.org" in text for _, text in start):
+        raise InputError(
+            f"{display_name(path)} is not text, line, jsonl or csv, which verify reads"
+        )
     if first[1].startswith("{"):
         records = ((n, _json_rows(text)) for n, text in lines_from_first if text)
-    elif header := _csv_delimiter(first[1], grid):
+    elif header := next(filter(None, (_Header.find(*line, grid) for line in start)), None):
         rows = grid.slots
-        records = (
-            (n, next(csv.reader([text], delimiter=header)))
-            for n, text in lines
-            if text.strip(header)
-        )
-    elif first[1].startswith(("<!", "<html")):
-        raise InputError(f"{path} is a web page: verify reads text, line, jsonl or csv")
+        records = header.records(lines_from_first)
     elif _is_picture_row(first[1], rows, spelling):
         records = _pictures(lines_from_first)
     else:
@@ -82,10 +82,35 @@ def _json_rows(text: str) -> list[str]:
     return list(map(str, rows)) if isinstance(rows, list) else []
 
 
-def _csv_delimiter(header: str, grid: Grid) -> str | None:
-    if not header.lstrip('"').lower().startswith(grid.slot_name(0)):
-        return None
-    return max(",;\t", key=header.count)
+class _Header(NamedTuple):
+    """A CSV header. A spreadsheet may have put titles above it, or moved and added columns."""
+
+    line: int
+    delimiter: str
+    places: list[int]
+
+    @classmethod
+    def find(cls, line: int, text: str, grid: Grid) -> "_Header | None":
+        delimiter = max(",;\t", key=text.count)
+        fields = [field.lower() for field in _fields(text, delimiter)]
+        names = list(map(grid.slot_name, range(len(grid.slots))))
+        missing = [name for name in names if name not in fields]
+        if missing and len(missing) < len(names):
+            raise InputError(f"the header on line {line} has no column {missing[0]!r}")
+        return None if missing else cls(line, delimiter, list(map(fields.index, names)))
+
+    def records(self, lines: Iterator[tuple[int, str]]) -> Iterator[tuple[int, list[str]]]:
+        for number, text in lines:
+            fields = _fields(text, self.delimiter)
+            if number > self.line and any(fields):
+                yield number, [fields[place] for place in self.places if place < len(fields)]
+
+
+def _fields(text: str, delimiter: str) -> list[str]:
+    try:
+        return [field.strip() for field in next(csv.reader([text], delimiter=delimiter), [])]
+    except csv.Error:
+        return [text]
 
 
 def _is_picture_row(text: str, rows: Layout, spelling: Spelling) -> bool:
@@ -106,7 +131,7 @@ def _pictures(lines: Iterator[tuple[int, str]]) -> Iterator[tuple[int, list[str]
 def _letters(texts: Sequence[str], rows: Layout, grid: Grid, spelling: Spelling) -> tuple[str, ...]:
     noun = "row" if rows is grid.layout else "word"
     if len(texts) != len(rows):
-        raise _Malformed(f"has {len(texts)} {noun}s, and a fill has {len(rows)}")
+        raise _Malformed(f"a fill has {len(rows)} {noun}s, and this has {len(texts)}")
     letters: dict[int, str] = {}
     for number, (text, cells) in enumerate(zip(texts, rows, strict=True), 1):
         found = [x for part in text.split() for x in spelling.letters(spelling.normalize(part))]

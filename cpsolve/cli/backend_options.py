@@ -1,11 +1,13 @@
 """The options of the commands that run several backends in turn."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Annotated, TypedDict
 
 from cpsolve.checking.contest import DEFAULT_BACKENDS, DEFAULT_SECONDS
 from cpsolve.cli import terminal
 from cpsolve.cli.run_options import JobsOption, QuietOption, SeedOption, run_option
+from cpsolve.search.options import Progress
 
 OUT_OF_TIME_ADVICE = "try a smaller --top, or a longer --time-limit"
 
@@ -15,6 +17,7 @@ class _Arguments(TypedDict):
     jobs: int | None
     time_limit: float
     seed: int | None
+    progress: Callable[[Progress], object]
 
 
 @dataclass(frozen=True)
@@ -35,5 +38,9 @@ class SeveralBackends:
         terminal.set_quiet(self.quiet)
         specs = [spec for spec in self.backends.split(",") if spec.strip()]
         return _Arguments(
-            backends=specs, jobs=self.jobs, time_limit=self.time_limit, seed=self.seed
+            backends=specs,
+            jobs=self.jobs,
+            time_limit=self.time_limit,
+            seed=self.seed,
+            progress=terminal.show_progress,
         )

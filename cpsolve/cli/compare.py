@@ -16,6 +16,7 @@ from cpsolve.cli.problem_options import ProblemOptions
 from cpsolve.errors import InputError, Status
 from cpsolve.problem.problem import Problem
 
+_SECONDS_ABOVE_NOISE = 0.2
 _DEFAULT_SWEEP = (0.4, 0.55, 0.75, 1.0)
 
 
@@ -106,4 +107,8 @@ def _show_table(results: Sequence[Measurement]) -> None:
     for name, *figures in table:
         terminal.show("  ".join([name.ljust(widths[0]), *map(str.rjust, figures, widths[1:])]))
     for name, slope in slopes(results).items():
-        terminal.show(f"{name}: solving time grows as words^{slope:.1f}")
+        longest = max(m.solving_seconds or 0 for m in results if m.backend == name)
+        doubt = (
+            "" if longest >= _SECONDS_ABOVE_NOISE else ", but these times are too short to trust"
+        )
+        terminal.show(f"{name}: solving time grows as words^{slope:.1f}{doubt}")

@@ -39,6 +39,7 @@ def command(
             raise InputError(
                 "--estimate samples here and now: leave out --checkpoint and --scheduler"
             )
+        terminal.note("sampling...")
         seconds = min(SAMPLING_SECONDS, (options.deadline - time.monotonic()) / 2)
         _show(
             estimate(

@@ -32,7 +32,8 @@ def command(*, problem_options: ProblemOptions, running: SeveralBackends) -> Non
             f"incomplete: no difference so far, but not all finished; {OUT_OF_TIME_ADVICE}"
         )
         raise typer.Exit(ExitCode.INCOMPLETE)
-    terminal.show(f"the backends agree: {terminal.counted(result.outcomes[0].found, 'fill')}")
+    verdict = "the backends agree" if result.outcomes[1:] else "one backend, whose fills are valid"
+    terminal.show(f"{verdict}: {terminal.counted(result.outcomes[0].found, 'fill')}")
 
 
 def _show_outcome(outcome: Outcome) -> None:

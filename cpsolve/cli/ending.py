@@ -43,6 +43,11 @@ class Stop(BaseException):
 
 _alarm_has_rung = threading.Event()
 _alarm_is_off = threading.Event()
+_advice: list[str] = []
+
+
+def advise_if_incomplete(advice: str) -> None:
+    _advice.append(advice)
 
 
 def set_alarm(deadline: float) -> None:
@@ -112,6 +117,8 @@ def run_to_exit(command: Callable[[], object]) -> NoReturn:
             _handle_signals(signal.SIG_IGN)
     except BaseException as error:
         code = _report(error)
+        for advice in _advice if isinstance(error, Stop | Incomplete) else ():
+            terminal.note(advice)
     sys.stderr.flush()
     # A normal exit would wait for a stalled reader, and for any thread still loading a formula.
     os._exit(code)
@@ -133,7 +140,9 @@ def _report(error: BaseException) -> int:
         terminal.say(f"error: {error}")
         return ExitCode.BAD_INPUT
     if isinstance(error, MemoryError | OSError):
-        cause = "out of memory" if isinstance(error, MemoryError) else error
+        cause = "out of memory" if isinstance(error, MemoryError) else str(error)
+        if isinstance(error, OSError) and error.filename:
+            cause = f"{error.filename}: {error.strerror}"
         terminal.say(f"incomplete ({cause})")
         return ExitCode.INCOMPLETE
     traceback.print_exception(error)

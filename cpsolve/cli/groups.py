@@ -14,7 +14,8 @@ def with_option_groups(command: Callable[..., None]) -> Callable[..., None]:
     def run(**arguments: Any) -> None:
         _call(command, arguments)
 
-    parameters = list(_flattened(command))
+    # Help follows this order. The more deeply a group is nested, the less often it is needed.
+    parameters = [parameter for _, parameter in sorted(_flattened(command), key=lambda p: p[0] > 2)]
     run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
     return run
@@ -35,12 +36,14 @@ def as_flags(group: Any) -> Iterator[str]:
                 yield from (flag, str(item))
 
 
-def _flattened(function: Callable[..., Any]) -> Iterator[inspect.Parameter]:
+def _flattened(
+    function: Callable[..., Any], depth: int = 0
+) -> Iterator[tuple[int, inspect.Parameter]]:
     for parameter in inspect.signature(function).parameters.values():
         if _is_group(parameter):
-            yield from _flattened(parameter.annotation)
+            yield from _flattened(parameter.annotation, depth + 1)
         else:
-            yield parameter.replace(kind=inspect.Parameter.KEYWORD_ONLY)
+            yield depth, parameter.replace(kind=inspect.Parameter.KEYWORD_ONLY)
 
 
 def _call(function: Callable[..., Any], arguments: dict[str, Any]) -> Any:

@@ -15,6 +15,9 @@ from cpsolve.output.destination import check_writable
 from cpsolve.output.formats import FORMATS, check_format, format_of
 from cpsolve.output.puz import refuse_terminal
 
+# Text under one of these names would be no use to whatever opens it.
+_MISLEADING_EXTENSIONS = (".json", ".pdf", ".png", ".tsv", ".xlsx", ".xml")
+
 output_option = partial(typer.Option, rich_help_panel="Output", show_default=False)
 
 OutputFile = Annotated[
@@ -34,6 +37,9 @@ class OutputOptions:
     output: OutputFile = None
 
     def __post_init__(self) -> None:
+        extension = os.path.splitext(self.output or "")[1].lower()
+        if not self.format and extension in _MISLEADING_EXTENSIONS:
+            raise InputError(f"no format is {extension}: give --format, such as jsonl, csv or html")
         object.__setattr__(self, "format", self.format or format_of(self.output) or "text")
 
     def destination(self, inputs: Iterable[str | None]) -> str | BinaryIO:

@@ -47,6 +47,10 @@ class RunFlags:
     def begin(self, checkpoint: str | None = None, seed: int | None = None) -> RunOptions:
         """Call this first, so that the time limit and --quiet cover loading."""
         terminal.set_quiet(self.quiet)
+        if checkpoint is not None:
+            ending.advise_if_incomplete(f"Run the same command again to resume from {checkpoint}.")
+        if seed is not None and (self.jobs or 1) > 1:
+            terminal.note("note: --seed implies one job")
         options = RunOptions(
             self.jobs,
             self.time_limit,

@@ -93,17 +93,22 @@ class _Results(io.RawIOBase):
 
 
 def show_progress(progress: Progress) -> None:
+    if progress.share >= 1:
+        if _screen.bar is not None:
+            hide_progress()
+        return
     if _screen.bar is None:
         is_due = time.monotonic() - _screen.last_written >= _SECONDS_BEFORE_BAR
-        if _screen.is_quiet or not is_due or progress.share >= 1 or not sys.stderr.isatty():
+        if _screen.is_quiet or not is_due or not sys.stderr.isatty():
             return
         _screen.bar = _new_bar()
     left = (
         "" if progress.seconds_left is None else f", about {duration(progress.seconds_left)} left"
     )
+    stage = progress.stage and f"{progress.stage}: "
     task = _screen.bar.task_ids[0]
     _screen.bar.update(
-        task, completed=progress.share, description=f"{progress.found:,} found{left}"
+        task, completed=progress.share, description=f"{stage}{progress.found:,} found{left}"
     )
     _screen.bar.refresh()
 
@@ -112,9 +117,9 @@ def _new_bar() -> "rich.progress.Progress":
     from rich import console, progress
 
     bar = progress.Progress(
-        progress.BarColumn(),
+        progress.BarColumn(bar_width=20),
         progress.TaskProgressColumn(),
-        progress.TextColumn("{task.description}"),
+        progress.TextColumn("{task.description}", markup=False),
         console=console.Console(stderr=True),
         auto_refresh=False,
         transient=True,

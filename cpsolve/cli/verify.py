@@ -9,6 +9,8 @@ from cpsolve.cli import terminal
 from cpsolve.cli.ending import ExitCode
 from cpsolve.cli.problem_options import ProblemOptions
 from cpsolve.cli.run_options import QuietOption
+from cpsolve.errors import InputError
+from cpsolve.words.unpacking import display_name
 
 
 def command(
@@ -24,11 +26,15 @@ def command(
 ) -> None:
     """Check a file of fills against the rules. Exits with 1 if any is invalid or repeated."""
     terminal.set_quiet(quiet)
+    if fills == "-" and "-" in problem_options.input_files:
+        raise InputError("standard input can be read only once")
     result = verify(problem_options.build(), fills)
     for line, message in result.faults:
-        terminal.show(f"{fills}, line {line}: {message}")
+        terminal.show(f"{display_name(fills)}, line {line}: {message}")
     checked = terminal.counted(result.fills, "fill")
     if not result:
         terminal.note(f"{terminal.counted(len(result.faults), 'fault')} in {checked}")
         raise typer.Exit(ExitCode.CHECK_FAILED)
-    terminal.show(f"{checked}, all valid and distinct")
+    terminal.show(
+        f"{checked}, all valid and distinct" if result.fills else "there is no fill to check"
+    )

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from io import BufferedIOBase
+from io import BufferedIOBase, TextIOBase
 from pathlib import Path
 from typing import Any, BinaryIO, cast
 
@@ -18,18 +18,24 @@ class _LazyFile(BufferedIOBase):
         self.file: BinaryIO | None = None
 
     def write(self, data: Any) -> int:
-        self.file = self.file or open(self._path, "wb")  # noqa: SIM115
-        return self.file.write(data)
-
-    def flush(self) -> None:
-        if self.file and not self.file.closed:
-            self.file.flush()
+        """Unbuffered, so that a failure comes from here, where the file's name is known."""
+        rest = memoryview(data)
+        try:
+            self.file = self.file or open(self._path, "wb", buffering=0)  # noqa: SIM115
+            while rest:
+                rest = rest[self.file.write(rest) :]
+        except OSError as error:
+            error.filename = os.fspath(self._path)
+            raise
+        return len(data)
 
 
 @contextmanager
 def opened(destination: FilePath | BinaryIO, *, may_be_empty: bool = True) -> Iterator[BinaryIO]:
     """A binary stream. A path is checked now, but truncated only at the first write, or, if it
     may be empty, when the block ends without an exception: a failed start destroys nothing."""
+    if isinstance(destination, TextIOBase):
+        raise TypeError("give a path or a binary stream, such as sys.stdout.buffer")
     if not isinstance(destination, str | os.PathLike):
         yield destination
         return

@@ -15,6 +15,7 @@ FORMATS = ("text", "line", "jsonl", "csv", "html", "ipuz", "puz")
 ONE_FILL_FORMATS = ("ipuz", "puz")
 
 _BY_EXTENSION = {f".{format}": format for format in ("jsonl", "csv", "html", "ipuz", "puz")}
+_BY_EXTENSION[".htm"] = "html"
 
 
 def write(fills: Iterable[Fill], file: FilePath | BinaryIO, format: str | None = None) -> None:
@@ -23,6 +24,7 @@ def write(fills: Iterable[Fill], file: FilePath | BinaryIO, format: str | None =
     The default format is the one that the path's extension names, or else "line".
     Pass a Run itself for speed. A path is left alone until there is something to write.
     """
+    fills = [fills] if isinstance(fills, Fill) else fills
     format = format or format_of(file) or "line"
     check_format(format)
     with opened(file, may_be_empty=format not in ONE_FILL_FORMATS) as out:

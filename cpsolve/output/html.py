@@ -32,7 +32,7 @@ def write(fills: Iterable[Fill], out: BinaryIO) -> None:
     try:
         for fill in fills:
             if len(contents) == MAX_FILLS or contents.cells + len(fill.letters) > MAX_CELLS:
-                reason = f"a page holds at most {len(contents):,} fills of this size"
+                reason = f"the page is full: it holds at most {len(contents):,} fills of this size"
                 raise Incomplete(Status.LIMIT, len(contents), reason)
             contents.add(fill)
     except BaseException as error:

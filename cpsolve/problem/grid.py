@@ -28,6 +28,11 @@ class Grid:
     def __init__(
         self, slots: Iterable[Iterable[Hashable]], size: tuple[int, int] | None = None
     ) -> None:
+        slots = list(slots)
+        if any(isinstance(slot, str) and not slot.isalnum() for slot in slots):
+            raise InputError(
+                "a Grid takes slots of cell labels: pass a grid file's path to Problem"
+            )
         labelled = list(dict.fromkeys(map(tuple, slots)))
         if not labelled or not all(labelled):
             raise InputError("a grid needs at least one slot, and a slot at least one cell")

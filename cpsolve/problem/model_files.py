@@ -65,13 +65,15 @@ def fault_in_model(error: BaseException) -> str | None:
     place = None
     in_predicate = False
     for frame, line in traceback.walk_tb(error.__traceback__):
-        module = frame.f_globals.get("__name__", "")
+        module, file = frame.f_globals.get("__name__", ""), frame.f_code.co_filename
         if frame.f_code is Statement.passes_predicates.__code__:
             place, in_predicate = "in a predicate", True
-        elif module == _MODULE_NAME or (in_predicate and not module.startswith("cpsolve.")):
-            place, in_predicate = f"{frame.f_code.co_filename}, line {line}", False
+        elif file == frame.f_globals.get("__file__") and (
+            module == _MODULE_NAME or (in_predicate and not module.startswith("cpsolve."))
+        ):
+            place, in_predicate = f"{file}, line {line}", False
     what = error if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
-    return place and f"{place}: {what}"
+    return place and " ".join(f"{place}: {what}".splitlines())
 
 
 def _ready_made() -> dict[str, Path]:

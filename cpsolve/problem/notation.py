@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from cpsolve.errors import InputError
 from cpsolve.problem.grid import BLOCK
+from cpsolve.words.entries import shortened
 from cpsolve.words.spelling import Spelling
 
 
@@ -18,6 +19,9 @@ class Mark(NamedTuple):
 
 def parse_marks(text: str, spelling: Spelling) -> list[Mark]:
     """One mark per cell. Spaces are ignored, so they can part two letters that form a digraph."""
+    shown = shortened(text)
+    if "[" in text.rpartition("]")[2]:
+        raise InputError(f"{shown!r} has a '[' with no ']'")
     for listed in re.findall(r"\[([^]]*)]", text):
         if len(spelling.letters(spelling.normalize(listed))) > len(listed):
             raise InputError(f"[{listed}] has a letter that is respelled as two, so fits no cell")
@@ -40,16 +44,16 @@ def parse_marks(text: str, spelling: Spelling) -> list[Mark]:
             choices = None
         else:
             raise InputError(
-                f"unexpected {symbol!r} in {text!r}: a cell is a letter, '.', '#' or a set of "
+                f"unexpected {symbol!r} in {shown!r}: a cell is a letter, '.', '#' or a set of "
                 "letters such as [aeiou]"
             )
-    if choices is not None:
-        raise InputError(f"{text!r} has a '[' with no ']'")
     return marks
 
 
 def parse_word(text: str, spelling: Spelling) -> tuple[str, ...]:
     """The letters of a word that the user typed."""
+    if not isinstance(text, str):
+        raise TypeError(f"a rule takes one word or letter, as a string, not {text!r}")
     word = spelling.normalize_entry(text.strip())
     if not spelling.is_word(word):
         raise InputError(f"{text!r} is not a word: it must be made of letters alone")

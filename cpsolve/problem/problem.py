@@ -175,7 +175,7 @@ class Problem:
 
     def _give(self, word: str) -> None:
         if word not in self._words:
-            notify(f"'{word}' is not in the word list, so it was added for this problem")
+            notify(f"'{word}' is not in the word list, or was cut from it, so it was added by name")
         self._given_words += (word,)
         self._set_words(self._listed_words)
 
@@ -223,7 +223,9 @@ def square(
     kind: Kind = "double",
     orientations: Orientations = "one",
 ) -> Problem:
-    """A word square: every row and column is a word."""
+    """A word square: every row and column is a word. `Problem` takes other shapes."""
+    if not isinstance(side, int) or isinstance(words, int):
+        raise TypeError("square() takes one whole number: for a rectangle, use Problem((4, 5))")
     return Problem((side, side), words, kind=kind, orientations=orientations)
 
 

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from itertools import islice, pairwise
 
 from cpsolve.errors import InputError
 from cpsolve.problem.grid import MAX_SIDE, Grid, check_size, crossword_slots
@@ -13,6 +14,7 @@ from cpsolve.words.spelling import Spelling
 
 _SIZE = re.compile(r"([0-9]{1,9})(?:[x×]([0-9]{1,9}))?", re.IGNORECASE)
 _SIZE_LINE = re.compile(r"([0-9]{1,9})[\s,;x×]+([0-9]{1,9})", re.IGNORECASE)
+_COMMENT = re.compile(r"#+ .*[^\W\d]{3}")
 _MAX_LINE_LENGTH = 100 * MAX_SIDE
 
 
@@ -43,8 +45,12 @@ def to_shape(shape: ShapeLike, spelling: Spelling) -> Shape:
         return Shape(shape)
     if isinstance(shape, int):
         return _rectangle(shape, shape)
-    if isinstance(shape, tuple):
+    if isinstance(shape, tuple) and list(map(type, shape)) == [int, int]:
         return _rectangle(*shape)
+    if not isinstance(shape, str | os.PathLike):
+        raise TypeError(
+            f"a shape is a side, (rows, columns), a file's path or a Grid, not {shape!r}"
+        )
     if isinstance(shape, str) and (size := _SIZE.fullmatch(shape.strip())):
         return _rectangle(int(size[1]), int(size[2] or size[1]))
     if not os.path.exists(shape):
@@ -64,10 +70,10 @@ def _rectangle(rows: int, columns: int) -> Shape:
 
 def _parse_grid_file(path: str, spelling: Spelling) -> Shape:
     rows = read_rows(path, spelling)
-    marks = list(rows.values())
+    marks = [row for _, row in rows]
     slots = list(crossword_slots([[not mark.is_block for mark in row] for row in marks]))
     in_slots = {position for slot in slots for position in slot}
-    for r, (line, row) in enumerate(rows.items()):
+    for r, (line, row) in enumerate(rows):
         for c, mark in enumerate(row):
             if not mark.is_block and (r, c) not in in_slots:
                 raise InputError(
@@ -81,33 +87,50 @@ def _parse_grid_file(path: str, spelling: Spelling) -> Shape:
     return Shape(grid, {cell: letters for cell, letters in given.items() if letters})
 
 
-def read_rows(path: str, spelling: Spelling) -> dict[int, list[Mark]]:
-    """The rows of a grid file, by line number."""
-    rows: dict[int, list[Mark]] = {}
-    declared = None
-    width = 0
-    for line, text in enumerate(read_text(path).split("\n"), 1):
-        if not (text := text.strip()):
-            continue
+def read_rows(path: str, spelling: Spelling) -> list[tuple[int, list[Mark]]]:
+    """The rows of a grid file, each with its line number."""
+    numbered = enumerate(map(str.strip, read_text(path).split("\n")), 1)
+    lines = list(islice(((number, text) for number, text in numbered if text), MAX_SIDE + 2))
+    size = _SIZE_LINE.fullmatch(lines[0][1]) if lines else None
+    if size:
+        size_line = lines.pop(0)[0]
+    if not lines:
+        raise InputError(f"{path}: the grid file has no rows")
+    gaps = sum(after > before + 1 for (before, _), (after, _) in pairwise(lines))
+    if not size and all(_is_whole_grid(text) for _, text in lines):  # the line format
+        gaps = len(lines) - 1
+        lines = [(lines[0][0], row) for row in lines[0][1].split()]
+    elif gaps == len(lines) - 1:  # merely double-spaced
+        gaps = 0
+    if gaps and not size:
+        raise InputError(f"{path} holds {gaps + 1} grids: give one to a file")
+
+    rows: list[tuple[int, list[Mark]]] = []
+    for line, text in lines:
         try:
-            if not rows and not declared and (size := _SIZE_LINE.fullmatch(text)):
-                declared = (line, int(size[1]), int(size[2]))
-                check_size(*declared[1:])
-                width = declared[2]
-                continue
-            if len(text) > _MAX_LINE_LENGTH:
-                raise InputError(f"too long for a row, which has at most {MAX_SIDE} cells")
-            rows[line] = parse_marks(text, spelling)
-            width = width or len(rows[line])
-            if len(rows[line]) != width:
-                raise InputError(f"this row has {len(rows[line])} cells, and should have {width}")
-            check_size(len(rows), width)
+            marks = _parse_row(text, spelling)
+            width = int(size[2]) if size else len(rows[0][1] if rows else marks)
+            check_size(len(rows) + 1, width)
+            if len(marks) != width:
+                raise InputError(f"this row has {len(marks)} cells, and should have {width}")
         except InputError as error:
             raise InputError(f"{path}, line {line}: {error}") from None
-    if not rows:
-        raise InputError(f"{path}: the grid file has no rows")
-    if declared and declared[1] != len(rows):
+        rows.append((line, marks))
+    if size and int(size[1]) != len(rows):
         raise InputError(
-            f"{path}, line {declared[0]}: it gives {declared[1]} rows, but {len(rows)} follow"
+            f"{path}, line {size_line}: it gives {size[1]} rows, but {len(rows)} follow"
         )
     return rows
+
+
+def _is_whole_grid(text: str) -> bool:
+    widths = [len(row) for row in text.split()]
+    return len(widths) > 1 and min(widths) == max(widths) > 1 and "[" not in text
+
+
+def _parse_row(text: str, spelling: Spelling) -> list[Mark]:
+    if len(text) > _MAX_LINE_LENGTH:
+        raise InputError(f"too long for a row, which has at most {MAX_SIDE} cells")
+    if _COMMENT.match(text):
+        raise InputError("this looks like a comment, but in a grid file # is a block")
+    return parse_marks(text, spelling)

@@ -151,7 +151,7 @@ class _Stages:
         narrowed = replace(statement, added_rules=(*statement.added_rules, *rules))
         # Unless just the slots are ranked, a fill's image can rank worse, and miss this stage.
         to_check = statement.symmetries if set(self._lines) != set(statement.grid.slots) else ()
-        with Run(narrowed, self._backend, self._options) as run:
+        with Run(narrowed, self._backend, self._options.in_stage(f"ranks up to {bound:,}")) as run:
             for fill in run:
                 if not any(statement.smaller_images(fill, to_check)):
                     words = self._spell(fill)

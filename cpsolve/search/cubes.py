@@ -1,15 +1,18 @@
 """Cutting a formula's search space into disjoint cubes of about equal work."""
 
+import heapq
 import math
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 
 from cpsolve.backends.base import Strategy
 from cpsolve.backends.ordering import Scales, narrowest_first
-from cpsolve.problem.formula import Cube, Formula, Row, Table, Variables
+from cpsolve.problem.formula import Cube, Formula, Row, Rows, Table, Variables
 
 Weighted = list[tuple[Row, float]]
+
+_FAMILIES_PER_CUBE = 8
 
 
 def split(formula: Formula, strategy: Strategy, seed: int | None) -> list[tuple[Cube, float]]:
@@ -38,11 +41,8 @@ def split(formula: Formula, strategy: Strategy, seed: int | None) -> list[tuple[
         random.Random(seed).shuffle(weighted)
     elif strategy.dealing == "alphabetical":
         weighted.sort()
-    if strategy.dealing == "interleaved":
-        rows = tuple(row for row, _ in weighted)
-        parts = min(parts, len(rows))
-        return [(Cube(variables, rows[start::parts]), 1 / parts) for start in range(parts)]
-    return [(Cube(variables, rows), weight) for rows, weight in _group(weighted, parts)]
+    deal = _balance if strategy.dealing == "balanced" else _group
+    return [(Cube(variables, rows), weight) for rows, weight in deal(weighted, parts)]
 
 
 def _by_promise(formula: Formula, lead: Table) -> Weighted:
@@ -85,9 +85,7 @@ def _extend(formula: Formula, variables: Variables, weighted: Weighted, variable
     return extended
 
 
-def _group(
-    weighted: Sequence[tuple[Row, float]], parts: int
-) -> Iterator[tuple[tuple[Row, ...], float]]:
+def _group(weighted: Weighted, parts: int) -> Iterator[tuple[Rows, float]]:
     """Group neighbouring assignments. Rare ones take more work than their weights suggest, and
     come last, so a floor under the weights keeps the last cubes from being the longest."""
     total = sum(weight for _, weight in weighted)
@@ -101,3 +99,17 @@ def _group(
             rows, share = [], 0.0
     if rows:
         yield tuple(rows), share
+
+
+def _balance(weighted: Weighted, parts: int) -> Iterator[tuple[Rows, float]]:
+    """Give each family of assignments, heaviest first, to the lightest cube. A family differs only
+    in its last two values, so what a solver learns from one member serves the others."""
+    families: dict[Row, Weighted] = {}
+    keep_together = len({row[:-2] for row, _ in weighted}) >= _FAMILIES_PER_CUBE * parts
+    for row, weight in weighted:
+        families.setdefault(row[:-2] if keep_together else row, []).append((row, weight))
+    cubes: list[tuple[float, Rows]] = [(0, ())] * min(parts, len(families))
+    for family in sorted(families.values(), key=lambda rows: -sum(w for _, w in rows)):
+        rows, weights = zip(*family, strict=True)
+        heapq.heapreplace(cubes, (cubes[0][0] + sum(weights), cubes[0][1] + rows))
+    return ((rows, weight) for weight, rows in sorted(cubes, reverse=True) if rows)

@@ -68,7 +68,7 @@ class Enumeration:
             )
         found = 0
         if report := options.progress:
-            options = replace(options, progress=lambda p: report(p._replace(found=found)))
+            options = replace(options, progress=lambda p: report(replace(p, found=found)))
         with closing(execute(self.task, options)) as batches:
             for batch in batches:
                 for kept in self.filter(batch, options):

@@ -64,7 +64,7 @@ def find_optimum(
             bounded = searched.with_rule(score > (score.value(best) if best else _FLOOR))
             search = Enumeration(bounded, backend, options.seed, one_orientation=False)
             taken, give_up = 0, None
-            with closing(search.batches(options)) as batches:
+            with closing(search.batches(options.in_stage("looking for better fills"))) as batches:
                 for batch in batches:
                     best = max([*([best] if best else []), *batch.fills()], key=score.value)
                     if on_better:

@@ -4,8 +4,8 @@ import math
 import os
 import time
 from collections.abc import Callable
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, NamedTuple
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
 
 from cpsolve.errors import Incomplete, InputError, Status
 
@@ -15,7 +15,8 @@ if TYPE_CHECKING:
 MAX_JOBS = 1024
 
 
-class Progress(NamedTuple):
+@dataclass(frozen=True)
+class Progress:
     """How far a run has got."""
 
     share: float
@@ -23,6 +24,8 @@ class Progress(NamedTuple):
     found: int
     seconds_left: float | None
     """None until there is something to judge by."""
+    stage: str = ""
+    """If the job is several searches, the one that these figures are for."""
 
 
 @dataclass(frozen=True)
@@ -58,6 +61,11 @@ class RunOptions:
     def deadline(self) -> float:
         """On the clock of `time.monotonic`."""
         return math.inf if self.time_limit is None else self.started + self.time_limit
+
+    def in_stage(self, stage: str) -> "RunOptions":
+        """The same options, with their reports of progress labelled."""
+        report = self.progress
+        return replace(self, progress=report and (lambda p: report(replace(p, stage=stage))))
 
     def check_time(self) -> None:
         if time.monotonic() >= self.deadline:

@@ -4,7 +4,7 @@ import time
 from collections.abc import Generator, Sequence
 from contextlib import ExitStack, closing
 
-from cpsolve.errors import Incomplete
+from cpsolve.errors import Incomplete, notify
 from cpsolve.search.options import Progress, RunOptions
 from cpsolve.search.pool import run_locally
 from cpsolve.search.task import Batch, Task
@@ -44,6 +44,10 @@ def _batches(task: Task, options: RunOptions) -> Generator[Batch, None, None]:
 
             checkpoint = stack.enter_context(closing(Checkpoint(options.checkpoint)))
             plan, finished = checkpoint.resume(task.identity(), lambda: task.plan(workers, True))
+            if finished:
+                notify(
+                    f"resuming: the checkpoint has {len(finished):,} of {len(plan.units):,} parts"
+                )
         meter = _Meter(options, plan.weights, finished)
         for batch in checkpoint.stored_batches() if checkpoint else ():
             options.check_time()

@@ -50,7 +50,8 @@ def parse_secret(secret: SquareLike) -> Square:
                 )
     if len(letters) != SIDE * SIDE:
         raise InputError(
-            f"a secret is {SIDE} rows of {SIDE} letters, and {text[:60]!r} has {len(letters)}"
+            f"a secret is {SIDE} rows of {SIDE} letters, and {text[:60]!r} has {len(letters)}: "
+            "write it as one argument, like blast/earth/anger/scope/tense"
         )
     return tuple("".join(letters[start : start + SIDE]) for start in range(0, SIDE * SIDE, SIDE))
 

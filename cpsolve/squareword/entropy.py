@@ -62,7 +62,8 @@ def openers(
             ranked.append(opener)
             if progress and done % 32 == 0:
                 share = done / len(vocabulary.guesses)
-                progress(Progress(share, done, (time.monotonic() - started) * (1 / share - 1)))
+                left = (time.monotonic() - started) * (1 / share - 1)
+                progress(Progress(share, done, left, "ranking guesses"))
     finally:
         pool.shutdown(cancel_futures=True)
     return sorted(ranked, key=lambda opener: -opener.bits)

@@ -174,6 +174,8 @@ def _excluded_words(sources: list[WordSource], reading: Reading, spelling: Spell
             entries, report = _read(source, reading, spelling)
         except InputError as error:
             cause, _, advice = str(error).rpartition(": ")
+            if advice == "no such file":
+                raise InputError(f"{error} (--exclude takes a file of words)") from None
             if re.search("--(layout|header|word-column)", advice):
                 raise InputError(f"{cause}: --exclude needs one word a line") from None
             raise

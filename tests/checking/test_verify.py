@@ -1,6 +1,6 @@
 import pytest
 from small_lists import ONE_DOUBLE, THREES
-from support import cli, write_words
+from support import cli, refusal, write_words
 
 import cpsolve
 from cpsolve.checking import fill_files
@@ -45,12 +45,12 @@ def test_each_fault_has_its_line_slot_and_rule(tmp_path):
     result = cli("verify", 3, "--words", words, "--fills", "-", "--row", "2=.[ae].", stdin=fills)
     assert result.returncode == 1
     assert result.stdout.splitlines() == [
-        "-, line 3: breaks the rule that row 3 is a word: 'ghx' is not in the list",
-        "-, line 3: breaks the rule that column 3 is a word: 'cfx' is not in the list",
-        "-, line 4: repeats the fill on line 1, perhaps in another orientation",
-        "-, line 5: has 2 rows, and a fill has 3",
-        "-, line 6: breaks the rule that all words are distinct: 'aaa' is in row 1 and row 2 and "
-        "row 3 and column 1 and column 2 and column 3",
+        "standard input, line 3: breaks the rule that row 3 is a word: 'ghx' is not in the list",
+        "standard input, line 3: breaks the rule that column 3 is a word: 'cfx' is not in the list",
+        "standard input, line 4: repeats the fill on line 1, perhaps in another orientation",
+        "standard input, line 5: a fill has 3 rows, and this has 2",
+        "standard input, line 6: breaks the rule that all words are distinct: 'aaa' is in row 1 "
+        "and row 2 and row 3 and column 1 and column 2 and column 3",
     ]
 
 
@@ -64,3 +64,17 @@ def test_a_spreadsheet_s_csv_and_json_whose_words_disagree(tmp_path):
     assert cpsolve.verify(problem, file).faults == ((4, "its words disagree at row 3 column 3"),)
     file.write_text('{"rows": ["abc", "def", "ghi"]}\n{"rows": ["abc", "de')
     assert [fault.line for fault in cpsolve.verify(problem, file).faults] == [2]
+
+
+def test_csv_columns_go_by_their_names(tmp_path):
+    problem, file = cpsolve.square(3, ONE_DOUBLE), tmp_path / "fills"
+    header = "Notes,Column 1,column 2,column 3,row 1,row 2,row 3,"
+    file.write_text(f"sep=,\nMy squares,,\n\n{header}\nnice,adg,beh,cfi,abc,def,ghi,\n")
+    assert cpsolve.verify(problem, file) == cpsolve.Verification(1, ())
+    file.write_text("row 1,row 2,row 3\nabc,def,ghi\n")
+    with pytest.raises(cpsolve.InputError, match="no column 'column 1'"):
+        cpsolve.verify(problem, file)
+
+
+def test_standard_input_cannot_be_both_the_words_and_the_fills():
+    assert "only once" in refusal("verify", 3, "--words", "-", "--fills", "-", stdin="x y z")

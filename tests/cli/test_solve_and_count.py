@@ -166,6 +166,8 @@ def test_an_estimate_cannot_be_taken_for_a_count(words):
         ("3 --model magic", "not a file"),
         ("3 --words words.txt -o words.txt", "also reads it"),
         ("3 -o missing/out.txt", "no folder"),
+        ("3 -o out.json", "give --format"),
+        ("3 --exclude love", "takes a file"),
         ("3 --checkpoint c.db", "needs -o"),
     ],
 )

@@ -109,7 +109,7 @@ def test_grid_file_with_letters_and_a_size_line(tmp_path, encoding):
 def test_a_file_of_several_patterns_is_refused(tmp_path):
     path = tmp_path / "two.grid"
     path.write_text("...\n...\n...\n\n...\n...\n...\n")
-    with pytest.raises(InputError, match="holds 2 patterns"):
+    with pytest.raises(InputError, match="holds 2 grids"):
         check(path)
 
 

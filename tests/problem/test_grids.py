@@ -34,6 +34,8 @@ def test_a_full_grid_has_that_one_fill_even_if_its_transpose_is_smaller(tmp_path
         ("3 3\n.[bx].\n...\n..I", "utf-8"),
         ("\n.[BX].\r\n...  \r\n..i\r\n\r\n", "utf-8-sig"),
         ("3x3\r. [bx] .\r. . .\r. . i\r", "utf-16"),
+        (".b. ... ..i", "utf-8"),
+        (".b.\n\n...\n\n..i", "utf-8"),
     ],
 )
 def test_grid_files_however_they_were_saved(tmp_path, text, encoding):
@@ -52,6 +54,10 @@ def test_grid_files_however_they_were_saved(tmp_path, text, encoding):
         ("3 3\n...\n...", "line 1: it gives 3 rows, but 2 follow"),
         ("##\n##", "no open cell"),
         ("", "no rows"),
+        ("..\n..\n\n.#\n..", "holds 2 grids"),
+        (".. ..\n.# ..\n#. ..", "holds 3 grids"),
+        ("# notes\n......\n......", "line 1: this looks like a comment"),
+        ("[ae....", "no '\\]'"),
         ("." * 65, "1 to 64 rows"),
         ("..\n" * 65, "line 65"),
         ("." * 10_000, "too long"),

@@ -14,6 +14,8 @@ from support import cli, refusal, succeeds
 
 import cpsolve
 
+pytestmark = pytest.mark.filterwarnings("ignore:resuming:cpsolve.Notice")
+
 SEVERAL_SECONDS = {
     "native": ["5", "--top", "6000"],
     "sat": ["4", "--top", "1000"],

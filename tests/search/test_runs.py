@@ -92,7 +92,7 @@ def test_progress_rises_to_one(english):
     shares = [report.share for report in reports]
     assert len(reports) > 1
     assert shares == sorted(shares)
-    assert reports[-1] == (1, count, 0)
+    assert reports[-1] == cpsolve.Progress(1, count, 0)
 
 
 @pytest.mark.parametrize("backend", ["native", "native:general", "sat", "cpsat"])

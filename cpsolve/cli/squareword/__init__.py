@@ -128,7 +128,8 @@ def openers(
 
 def bench(
     file: Annotated[
-        str, typer.Argument(help="Secrets, one a line: 25 letters or five words. - reads them in.")
+        str,
+        typer.Argument(help="Secrets, one a line: 25 letters or five words. - is standard input."),
     ],
     *,
     format: FormatOption = Format.TEXT,

@@ -17,12 +17,13 @@ from cpsolve.squareword.board import HIDDEN, Square, check_next_row, parse_guess
 from cpsolve.words.lexicon import Lexicon
 
 _ASSIST_HELP = """\
-Type each guess that you play, then each row as the game shows it: five cells with . for a hidden
-one, then a space and any hint letters, as in "s.... r". Enter alone takes what is in brackets.
-Type undo to go back, or quit to stop."""
+Type each guess that you play, then each row as the game shows it: five cells
+with . for a hidden one, then a space and any hint letters, as in "s.... r".
+Enter alone takes what is in brackets. Type undo to go back, or quit to stop."""
 _PLAY_HELP = """\
-Every row and column is a word. Each guess is tried on all five rows: green letters are in place,
-and yellow ones are in that row's hidden cells. Type hint for a suggestion, or quit to give up."""
+Every row and column is a word. Each guess is tried on all five rows: green
+letters are in place, and yellow ones are in that row's hidden cells. Type hint
+for a suggestion, or quit to give up."""
 
 
 class _Undo(Exception):
@@ -31,7 +32,8 @@ class _Undo(Exception):
 
 class _Screen(Console):
     def __init__(self) -> None:
-        super().__init__(markup=False, highlight=False, emoji=False, soft_wrap=True)
+        super().__init__(markup=False, highlight=False, emoji=False)
+        self.soft_wrap = not self.is_terminal
         if isinstance(sys.stdin, io.TextIOWrapper):
             sys.stdin.reconfigure(errors="replace")
         with suppress(ImportError):
