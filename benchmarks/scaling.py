@@ -7,6 +7,7 @@ followed by invented ones, drawn letter by letter with the same odds as in Engli
 import argparse
 import math
 import random
+import sys
 import tempfile
 from pathlib import Path
 from statistics import linear_regression
@@ -19,6 +20,13 @@ SIZES = (1500, 3000, 6000, 12_000, 24_000, 60_000)
 SIDES = (5, 7, 10)
 # Longer counts are predicted from a sample, and drawn hollow.
 MOST_SECONDS_TO_COUNT = 6
+
+# In a process of its own, since a child's peak memory starts from its parent's.
+PREDICT = """
+import sys, cpsolve
+guess = cpsolve.estimate(cpsolve.Problem(*sys.argv[1:]), jobs=1, seconds=2)
+print(guess.seconds, guess.count, guess.share_sampled)
+"""
 
 
 def english_like(length: int, size: int) -> list[str]:
@@ -39,28 +47,33 @@ def english_like(length: int, size: int) -> list[str]:
 def measure(side: int, words: list[str]) -> tuple[float, bool]:
     """Reports a one-job count. Returns its seconds, and whether they were only predicted."""
     what = f"{side}x{side}, {len(words):,} words"
-    predicted = api.estimate(api.square(side, words), jobs=1, seconds=1.5)
-    is_long = predicted.seconds > MOST_SECONDS_TO_COUNT
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "words.txt")
         file.write_text("\n".join(words))
-        flags = ["--estimate", "--time-limit", "6"] if is_long else []
-        exact = predicted.count if predicted.share_sampled == 1 and not is_long else None
-        timing = run(cpsolve("count", side, "--words", file, "--jobs", 1, *flags), exact)
-    seconds = predicted.seconds if is_long else timing.seconds
+        timing = run([sys.executable, "-c", PREDICT, side, file])
+        seconds, count, share = map(float, timing.output.split())
+        is_long = seconds > MOST_SECONDS_TO_COUNT
+        if not is_long:
+            exact = int(count) if share == 1 else None
+            timing = run(cpsolve("count", side, "--words", file, "--jobs", 1), exact)
+            seconds = timing.seconds
     report(f"{what}{' (predicted)' if is_long else ''}", seconds, "s")
     report(f"{what}, peak memory", timing.megabytes, "MB")
     return seconds, is_long
 
 
 def lists(arguments: argparse.Namespace) -> None:
+    results = {}
+    for side in SIDES:
+        words = english_like(side, max(SIZES))
+        results[side] = [measure(side, words[:size]) for size in SIZES]
+
     from matplotlib.figure import Figure
 
     figure = Figure(figsize=(7, 4.5), layout="constrained")
     axes = figure.add_subplot(xscale="log", yscale="log", xlabel="words", ylabel="seconds, one job")
-    for side in SIDES:
-        words = english_like(side, max(SIZES))
-        seconds, predicted = zip(*(measure(side, words[:size]) for size in SIZES), strict=True)
+    for side, measured in results.items():
+        seconds, predicted = zip(*measured, strict=True)
         # The smallest sizes measure little but start-up.
         slope, _ = linear_regression(*([math.log(x) for x in xs[-4:]] for xs in (SIZES, seconds)))
         report(f"{side}x{side}: slope over the four largest sizes", slope)

@@ -13,13 +13,16 @@ from cpsolve.problem.formula import Cube, Formula, Row, Rows, Table, Variables
 Weighted = list[tuple[Row, float]]
 
 _FAMILIES_PER_CUBE = 8
+_MOST_EXTENDED_IN_A_SAMPLE = 1000
 
 
-def split(formula: Formula, strategy: Strategy, seed: int | None) -> list[tuple[Cube, float]]:
+def split(
+    formula: Formula, strategy: Strategy, seed: int | None, sample: bool = False
+) -> list[tuple[Cube, float]]:
     """About as many cubes as a strategy asks for, each with its estimated share of the work.
 
     They fix the first table in its order, then as few more variables as it takes to have enough.
-    A seed shuffles them.
+    A seed shuffles them. A `sample` may cover only a random part, and so can be far finer.
     """
     parts = strategy.cubes
     if parts <= 1:
@@ -32,9 +35,14 @@ def split(formula: Formula, strategy: Strategy, seed: int | None) -> list[tuple[
     )
     variables = lead.variables
     weighted = _by_promise(formula, lead)
+    covered = 1.0
     for variable in order[len(variables) :]:
-        if not 0 < len(weighted) < parts:
+        if not 0 < len(weighted) < parts * covered:
             break
+        if sample and len(weighted) > _MOST_EXTENDED_IN_A_SAMPLE:
+            kept = random.Random(seed).sample(weighted, _MOST_EXTENDED_IN_A_SAMPLE)
+            covered *= _total(kept) / _total(weighted)
+            weighted = kept
         weighted = _extend(formula, variables, weighted, variable)
         variables += (variable,)
     if seed is not None:
@@ -42,7 +50,13 @@ def split(formula: Formula, strategy: Strategy, seed: int | None) -> list[tuple[
     elif strategy.dealing == "alphabetical":
         weighted.sort()
     deal = _balance if strategy.dealing == "balanced" else _group
-    return [(Cube(variables, rows), weight) for rows, weight in deal(weighted, parts)]
+    dealt = list(deal(weighted, math.ceil(parts * covered)))
+    total = sum(weight for _, weight in dealt)
+    return [(Cube(variables, rows), covered * weight / total) for rows, weight in dealt]
+
+
+def _total(weighted: Weighted) -> float:
+    return sum(weight for _, weight in weighted)
 
 
 def _by_promise(formula: Formula, lead: Table) -> Weighted:
@@ -88,7 +102,7 @@ def _extend(formula: Formula, variables: Variables, weighted: Weighted, variable
 def _group(weighted: Weighted, parts: int) -> Iterator[tuple[Rows, float]]:
     """Group neighbouring assignments. Rare ones take more work than their weights suggest, and
     come last, so a floor under the weights keeps the last cubes from being the longest."""
-    total = sum(weight for _, weight in weighted)
+    total = _total(weighted)
     rows: list[Row] = []
     share = 0.0
     for row, weight in weighted:
@@ -109,7 +123,7 @@ def _balance(weighted: Weighted, parts: int) -> Iterator[tuple[Rows, float]]:
     for row, weight in weighted:
         families.setdefault(row[:-2] if keep_together else row, []).append((row, weight))
     cubes: list[tuple[float, Rows]] = [(0, ())] * min(parts, len(families))
-    for family in sorted(families.values(), key=lambda rows: -sum(w for _, w in rows)):
+    for family in sorted(families.values(), key=lambda rows: -_total(rows)):
         rows, weights = zip(*family, strict=True)
         heapq.heapreplace(cubes, (cubes[0][0] + sum(weights), cubes[0][1] + rows))
     return ((rows, weight) for weight, rows in sorted(cubes, reverse=True) if rows)

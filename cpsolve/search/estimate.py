@@ -4,8 +4,10 @@ import math
 import random
 import time
 from collections import Counter
+from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass
+from itertools import pairwise
 
 from cpsolve.backends.base import Backend
 from cpsolve.backends.registry import find_backend
@@ -15,13 +17,14 @@ from cpsolve.problem.statement import Statement
 from cpsolve.search.enumeration import Enumeration
 from cpsolve.search.options import RunOptions
 from cpsolve.search.pool import run_locally
+from cpsolve.search.task import Plan
 
 SAMPLING_SECONDS = 3.0
 
 _Z_95 = 1.96
-# Sampling goes on past its time until it has this many cubes, but not past this many times it.
 _FEWEST_CUBES = 10
-_MOST_OVERRUN = 5
+_FEWEST_AT_A_PINCH = 4
+_FINER = 100
 
 
 @dataclass(frozen=True)
@@ -49,63 +52,72 @@ def estimate(
 
     Raises Incomplete if the search is too large for even a few cubes to finish.
     """
-    options = RunOptions(jobs, time_limit=seconds * _MOST_OVERRUN)
+    started = time.monotonic()
     statement = Statement.of(problem)
     if statement.objective:
         raise InputError("a problem with an objective cannot be estimated")
-    enumeration = Enumeration(statement, find_backend(backend), keep_fills=False)
-    plan = enumeration.task.plan(options.workers, small_units=True)
+    chosen = find_backend(backend)
+    enumeration = Enumeration(statement, chosen, keep_fills=False)
+    preparing = time.monotonic() - started
+    # A native search can try finer cubes at no cost. A solver must load, so it is given longer.
+    attempts = [(_FINER**n, seconds) for n in range(4)] if chosen.on_threads else [(1, 5 * seconds)]
+    for fineness, patience in attempts:
+        options = RunOptions(jobs)
+        plan = enumeration.task.sample(options.workers, fineness, seed)
+        counts, times = _search(enumeration, plan, options, seconds, patience, seed)
+        shares = [plan.weights[unit] for unit in times]
+        if math.isclose(sum(shares), 1) and len(times) == len(plan.units):
+            return Estimate(counts.total(), 0, time.monotonic() - started, 0, 1)
+        if not plan.units and not enumeration.task.plan(1, small_units=True).units:
+            return Estimate(0, 0, time.monotonic() - started, 0, 1)  # the tables rule all out
+        if len(times) >= (_FEWEST_CUBES if fineness < attempts[-1][0] else _FEWEST_AT_A_PINCH):
+            found = [counts[unit] for unit in times]
+            finishes = [preparing + finish for finish in times.values()]
+            return _extrapolate(found, finishes, shares, options.workers)
+    raise Incomplete(Status.OUT_OF_TIME, reason="too little was searched to estimate from")
+
+
+def _search(
+    enumeration: Enumeration,
+    plan: Plan,
+    options: RunOptions,
+    seconds: float,
+    patience: float,
+    seed: int,
+) -> tuple[Counter[int], dict[int, float]]:
+    """Each cube's count, and when each finished, until there are enough or patience runs out."""
     order = random.Random(seed).sample(range(len(plan.units)), len(plan.units))
     units = {number: plan.units[number] for number in order}
-    events = run_locally(
-        enumeration.task.work(plan.setup), units, options.workers, options.deadline
-    )
-
+    work = enumeration.task.work(plan.setup)
     counts: Counter[int] = Counter()
-    finish_times: dict[int, float] = {}
-    try:
-        with closing(events):
-            for event in events:
-                if event and event.batch:
-                    counts[event.unit] += sum(
-                        b.size for b in enumeration.filter(event.batch, options)
-                    )
-                elif event:
-                    finish_times[event.unit] = time.monotonic() - options.started
-                if (
-                    time.monotonic() - options.started > seconds
-                    and len(finish_times) >= _FEWEST_CUBES
-                ):
-                    break
-                options.check_time()
-    except Incomplete as error:
-        if error.status is not Status.OUT_OF_TIME or len(finish_times) < options.workers + 2:
-            reason = (
-                "too little was searched to estimate from"
-                if error.status is Status.OUT_OF_TIME
-                else error.reason
-            )
-            raise Incomplete(error.status, counts.total(), reason) from None
-    if len(finish_times) == len(units):
-        return Estimate(counts.total(), 0, time.monotonic() - options.started, 0, 1)
+    times: dict[int, float] = {}
+    start = time.monotonic()
+    with closing(run_locally(work, units, options.workers, math.inf)) as events:
+        for event in events:
+            if event and event.batch:
+                counts[event.unit] += sum(b.size for b in enumeration.filter(event.batch, options))
+            elif event:
+                times[event.unit] = time.monotonic() - options.started
+            if time.monotonic() - start > (seconds if len(times) >= _FEWEST_CUBES else patience):
+                break
+    return counts, times
 
-    total = sum(plan.weights)
-    shares = [plan.weights[unit] / total for unit in finish_times]
-    count, count_margin = _scale_up([counts[unit] for unit in finish_times], shares)
+
+def _extrapolate(
+    found: list[int], times: list[float], shares: list[float], workers: int
+) -> Estimate:
+    count, count_margin = _scale_up(found, shares)
     # Finding nothing in a sample still leaves room for about three samples' worth.
     count_margin = count_margin if count else 3 * (1 - sum(shares)) / sum(shares)
     # Each worker's first cube waited for loading, so time is counted from the last of those.
-    times = list(finish_times.values())
-    first = min(options.workers, len(times) - 2)
-    gaps = [
-        after - before for before, after in zip(times[first - 1 :], times[first:], strict=False)
-    ]
+    first = min(workers, len(times) - 2)
+    gaps = [after - before for before, after in pairwise(times[first - 1 :])]
     searching, seconds_margin = _scale_up(gaps, shares[first:])
     duration = times[first - 1] + searching * (1 - sum(shares[:first]))
     return Estimate(count, count_margin, duration, seconds_margin, sum(shares))
 
 
-def _scale_up(values: list[float], shares: list[float]) -> tuple[float, float]:
+def _scale_up(values: Sequence[float], shares: list[float]) -> tuple[float, float]:
     """The ratio estimate of a total, from a sample drawn without replacement, and its margin."""
     size, sampled = len(values), sum(shares)
     total = sum(values) / sampled

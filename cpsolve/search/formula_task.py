@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from cpsolve.backends.base import Backend, Request, Settings, Solver
+from cpsolve.backends.base import Backend, Request, Settings, Solver, Strategy
 from cpsolve.problem.formula import Cube, Formula
 from cpsolve.search.cubes import split
 from cpsolve.search.task import Emit, Plan, Work, Worker
@@ -43,7 +43,16 @@ class FormulaTask:
 
     def plan(self, workers: int, small_units: bool) -> Plan:
         strategy = self.backend.strategy(self.formula, Request(workers, self.few, small_units))
-        cubes = split(self.formula, strategy, self.settings.seed)
+        return self._plan(strategy, split(self.formula, strategy, self.settings.seed))
+
+    def sample(self, workers: int, fineness: int, seed: int) -> Plan:
+        """Small cubes, cut `fineness` times finer. Their weights are shares of the whole."""
+        strategy = self.backend.strategy(self.formula, Request(workers, small_cubes=True))
+        finer = replace(strategy, cubes=strategy.cubes * fineness)
+        return self._plan(strategy, split(self.formula, finer, seed, sample=True))
+
+    @staticmethod
+    def _plan(strategy: Strategy, cubes: list[tuple[Cube, float]]) -> Plan:
         setup = json.dumps({"engine": strategy.name, "tuning": strategy.tuning})
         return Plan(setup, [cube.encode() for cube, _ in cubes], [weight for _, weight in cubes])
 

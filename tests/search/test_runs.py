@@ -4,6 +4,7 @@ import subprocess
 import sys
 import threading
 import time
+from itertools import product
 
 import psutil
 import pytest
@@ -135,5 +136,13 @@ def test_an_estimate_is_near_the_count(english):
     count = cpsolve.count(problem)
     sampled = cpsolve.estimate(problem, backend="native:general", seconds=0.5, jobs=1)
     assert abs(sampled.count - count) <= max(3 * sampled.count_margin, 0.3 * count)
+    assert cpsolve.estimate(cpsolve.square(2, ["ab"])).count == 0
     whole = cpsolve.estimate(problem, seconds=60)
     assert (whole.count, whole.count_margin, whole.share_sampled) == (count, 0, 1)
+
+
+def test_a_search_of_years_can_still_be_estimated():
+    every_word = map("".join, product("abcdefgh", repeat=4))
+    problem = cpsolve.square(4, every_word, kind="any", orientations="all")
+    predicted = cpsolve.estimate(problem, backend="native:general", seconds=0.5)
+    assert predicted.count == pytest.approx(8**16, rel=0.2)

@@ -21,6 +21,8 @@ _WEIGHED_ROWS = 4
 _BEAM_WIDTH = 4
 # A second row opens most blocks of the third, so it costs several times what a later row does.
 _SECOND_ROW_COST = 5
+# So does checking a finished grid, which is most of the work with a very long list.
+_FINISHED_GRID_COST = 10
 
 _NODES_PER_CUBE = 300_000
 _NODES_PER_SMALL_CUBE = 20_000_000
@@ -58,15 +60,16 @@ def _tune(lines: Lines) -> tuple[float, Tuning]:
     rows, columns = ([convert.rows(t) for t in tables] for tables in (lines.rows, lines.columns))
     across = _grids.Estimator(rows, columns)
     nodes, order = _cheapest_order(across, len(rows))
+    finishing = _FINISHED_GRID_COST * across.partial_fills(order)
     if lines.is_transposable:
         letters = range(len(lines.checks.alphabet))
         sorted_letters = (sorted(letters, key=c.__getitem__) for c in across.row_costs(order))
         precedence = [list(map(ordered.index, letters)) for ordered in sorted_letters]
-        return nodes / 2, Tuning(False, order, precedence[: len(letters)])
+        return (nodes + finishing) / 2, Tuning(False, order, precedence[: len(letters)])
     nodes_down, order_down = _cheapest_order(_grids.Estimator(columns, rows), len(columns))
     if nodes_down < nodes:
-        return nodes_down, Tuning(True, order_down, [])
-    return nodes, Tuning(False, order, [])
+        return nodes_down + finishing, Tuning(True, order_down, [])
+    return nodes + finishing, Tuning(False, order, [])
 
 
 def _cheapest_order(estimator: _grids.Estimator, height: int) -> tuple[float, tuple[int, ...]]:
