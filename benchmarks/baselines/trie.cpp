@@ -24,7 +24,10 @@ int letter[kMaxSize][kMaxSize];
 uint64_t all, symmetric, doubles;
 
 void build_trie(const std::vector<std::string>& sorted) {
-  struct Range { size_t begin, end; int depth; };
+  struct Range {
+    size_t begin, end;
+    int depth;
+  };
   std::vector<Range> nodes{{0, sorted.size(), 0}};
   for (size_t i = 0; i < nodes.size(); ++i) {
     auto [begin, end, depth] = nodes[i];
@@ -90,7 +93,8 @@ int main(int argc, char** argv) {
   if (!file) return std::cerr << "cannot read " << argv[1] << '\n', 2;
   std::set<std::string> words;
   for (std::string word; words.size() < top && file >> word;)
-    if (int(word.size()) == size && word.find_first_not_of("abcdefghijklmnopqrstuvwxyz") == word.npos)
+    if (int(word.size()) == size &&
+        word.find_first_not_of("abcdefghijklmnopqrstuvwxyz") == word.npos)
       words.insert(word);
   build_trie({words.begin(), words.end()});
   search(0, 0, true);

@@ -74,7 +74,9 @@ def estimate(
             found = [counts[unit] for unit in times]
             finishes = [preparing + finish for finish in times.values()]
             return _extrapolate(found, finishes, shares, options.workers)
-    raise Incomplete(Status.OUT_OF_TIME, reason="too little was searched to estimate from")
+    advice = "a shorter list" if chosen.on_threads else "a shorter list, or the native backend"
+    reason = f"too little was searched to estimate from; try {advice}"
+    raise Incomplete(Status.OUT_OF_TIME, counts.total(), reason)
 
 
 def _search(
