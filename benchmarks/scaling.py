@@ -24,8 +24,11 @@ MOST_SECONDS_TO_COUNT = 6
 # In a process of its own, since a child's peak memory starts from its parent's.
 PREDICT = """
 import sys, cpsolve
-guess = cpsolve.estimate(cpsolve.Problem(*sys.argv[1:]), jobs=1, seconds=2)
-print(guess.seconds, guess.count, guess.share_sampled)
+try:
+    guess = cpsolve.estimate(cpsolve.Problem(*sys.argv[1:]), jobs=1, seconds=2)
+    print(guess.seconds, guess.count, guess.share_sampled)
+except cpsolve.Incomplete:
+    print("inf inf 0")  # not even the smallest cubes finish
 """
 
 
@@ -73,13 +76,14 @@ def lists(arguments: argparse.Namespace) -> None:
     figure = Figure(figsize=(7, 4.5), layout="constrained")
     axes = figure.add_subplot(xscale="log", yscale="log", xlabel="words", ylabel="seconds, one job")
     for side, measured in results.items():
-        seconds, predicted = zip(*measured, strict=True)
+        seconds, predicted = zip(*(point for point in measured if point[0] < math.inf), strict=True)
+        sizes = SIZES[: len(seconds)]
         # The smallest sizes measure little but start-up.
-        slope, _ = linear_regression(*([math.log(x) for x in xs[-4:]] for xs in (SIZES, seconds)))
-        report(f"{side}x{side}: slope over the four largest sizes", slope)
-        (line,) = axes.plot(SIZES, seconds, label=f"{side}×{side}: slope {slope:.1f}")
+        slope, _ = linear_regression(*([math.log(x) for x in xs[-3:]] for xs in (sizes, seconds)))
+        report(f"{side}x{side}: slope over the three largest sizes", slope)
+        (line,) = axes.plot(sizes, seconds, label=f"{side}×{side}: slope {slope:.1f}")
         faces = ["white" if is_predicted else line.get_color() for is_predicted in predicted]
-        axes.scatter(SIZES, seconds, facecolors=faces, edgecolors=line.get_color(), zorder=3)
+        axes.scatter(sizes, seconds, facecolors=faces, edgecolors=line.get_color(), zorder=3)
     axes.set_xticks(SIZES, [f"{size:,}" for size in SIZES])
     axes.minorticks_off()
     axes.grid(alpha=0.3)

@@ -35,12 +35,14 @@ def top_2500(_: argparse.Namespace) -> None:
 
 
 def variants(_: argparse.Namespace) -> None:
-    for spec in (
-        *("sat", "sat:pairs", "sat:selector", "sat:trie"),
-        *("sat:minisat22", "sat:cadical195", "sat:cadical195:selector", "sat:cadical195:trie"),
-        *("cpsat", "cpsat:pairs", "cpsat:selector", "cpsat:trie", "cpsat:table"),
-    ):
-        report(f"top 1,200: {spec}", run(on_top(1200, spec), 0).seconds, "s")
+    """The SAT solvers part only on a longer list, which would take the slow encodings too long."""
+    encodings = ["sat", "sat:pairs", "sat:selector", "sat:trie"]
+    encodings += ["cpsat", "cpsat:pairs", "cpsat:selector", "cpsat:trie", "cpsat:table"]
+    solvers = ["sat", "sat:minisat22", "sat:cadical195"]
+    for top, squares, specs in ((1200, 0, encodings), (2500, 129, solvers)):
+        timings = race(*((on_top(top, spec), squares) for spec in specs))
+        for spec, timing in zip(specs, timings, strict=True):
+            report(f"top {top:,}: {spec}", timing.seconds, "s")
 
 
 def everything(_: argparse.Namespace) -> None:

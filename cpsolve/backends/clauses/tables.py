@@ -12,6 +12,8 @@ from cpsolve.problem.formula import Row, Rows, Table
 
 # Projection clauses grow with the cube of the length, so longer slots take the trie instead.
 _LONGEST_PROJECTED = 7
+# A pair that allows more letters than this seldom propagates, and costs more than it saves.
+_MOST_OPTIONS_OF_A_PAIR = 6
 
 
 class Template:
@@ -105,9 +107,13 @@ def projection(rows: Rows, template: Template) -> None:
                 for part in allowed
                 if len(part) == min(len(given) - 1, 2) and set(part) < set(given)
             ]
+            is_optional = len(given) == 2 and given != tuple(range(target))
             for key, options in by_key.items():
                 implied = [sets[tuple([key[i] for i in places])] for sets, places in smaller]
-                if len(options) < min(map(len, implied), default=len(anywhere)):
+                tightest = min(implied, key=len, default=anywhere)
+                if is_optional and len(options) > _MOST_OPTIONS_OF_A_PAIR:
+                    by_key[key] = tightest  # longer prefixes may rely only on what is enforced
+                elif len(options) < len(tightest):
                     clause = [-template.literal(*pair) for pair in zip(given, key, strict=True)]
                     clause += [template.starts[target] + value for value in sorted(options)]
                     template.clauses.append(clause)
