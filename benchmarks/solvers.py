@@ -28,7 +28,7 @@ def textbook(_: argparse.Namespace) -> None:
 
 def top_2500(_: argparse.Namespace) -> None:
     for backend, seconds in (("cpsat", 16.6), ("sat", 12.8)):
-        one, two = race((on_top(2500, backend), 129), (on_top(2500, backend, 2), 129))
+        one, two = race(*((on_top(2500, backend, jobs), 129) for jobs in (1, 2)), rounds=7)
         report(f"top 2,500: {backend}, one job", one.seconds, "s", at_most=seconds)
         report(f"top 2,500: {backend}, two jobs", one.seconds / two.seconds, "x", at_least=1.6)
         report(f"top 2,500: {backend}, largest process", one.megabytes, "MB", at_most=1000)
