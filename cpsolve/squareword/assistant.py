@@ -6,6 +6,7 @@ from typing import Literal
 
 import numpy as np
 
+from cpsolve import kernels
 from cpsolve.errors import InputError
 from cpsolve.squareword.board import (
     Board,
@@ -75,6 +76,7 @@ class Assistant:
     """
 
     def __init__(self, words: WordSource | None = None, guesses: WordSource | None = None) -> None:
+        kernels.require("the Squareword assistant")  # a solver would take minutes a turn
         self._listed = five_letter_words(words)
         self._guesses = None if guesses is None else five_letter_words(guesses, "guess list")
         self._vocabulary = Vocabulary(self._listed, self._guesses)

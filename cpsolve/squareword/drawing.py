@@ -4,6 +4,7 @@ import random
 
 import numpy as np
 
+from cpsolve import kernels
 from cpsolve.errors import InputError
 from cpsolve.problem.problem import square
 from cpsolve.search.api import solve
@@ -20,6 +21,7 @@ _MOST_SECRETS = 200_000
 
 def random_secret(words: WordSource | None = None, *, seed: int | None = None) -> Square:
     """A double square of common words, as five rows. A seed makes the choice repeatable."""
+    kernels.require("drawing a secret")
     listed = five_letter_words(words)
     vocabulary = Vocabulary(listed, None)
     top = len(listed) if looks_alphabetical(listed) else _COMMON_WORDS

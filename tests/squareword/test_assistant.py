@@ -212,3 +212,10 @@ def test_real_games(data):
     scores = bench(secrets[::24], guesses=lists / "squareword-guesses.txt")
     assert [game.rows for game in scores.games] == secrets[::24]
     assert scores.mean <= 6.4
+
+
+@pytest.mark.parametrize("start", [Assistant, cpsolve.squareword.random_secret])
+def test_without_kernels_it_says_so_instead_of_crawling(start, monkeypatch):
+    monkeypatch.setattr(cpsolve.kernels, "available", lambda: False)
+    with pytest.raises(InputError, match="compiler"):
+        start()
