@@ -151,6 +151,8 @@ def _spawn() -> "subprocess.Popen[bytes]":
         [sys.executable, "-P", "-c", _START],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
+        # ortools imports NumPy, whose idle threads would spin on the other jobs' cores.
+        env={"OPENBLAS_NUM_THREADS": "1", **os.environ},
         start_new_session=True,
         creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
     )
