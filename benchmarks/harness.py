@@ -5,7 +5,6 @@ import os
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,6 +13,17 @@ Command = Sequence[str | Path | int]
 
 # An installed program has its bytecode cached.
 _ENVIRONMENT = {k: v for k, v in os.environ.items() if k != "PYTHONDONTWRITEBYTECODE"}
+
+# A child's peak memory starts from its parent's, so a small process stands between us and it.
+_STOPWATCH = """
+import os, sys, time
+figures, *command = sys.argv[1:]
+start = time.perf_counter()
+_, status, usage = os.wait4(os.posix_spawnp(command[0], command, os.environ), 0)
+with open(figures, "w") as file:
+    print(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss, file=file)
+sys.exit(os.waitstatus_to_exitcode(status))
+"""
 
 _misses: list[str] = []
 
@@ -45,24 +55,23 @@ def word_list(name: str) -> Path:
 
 def run(command: Command, expect: object = None) -> Timing:
     """Time one process from start to end. It must succeed, and print `expect` if that is given."""
-    with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
-        start = time.perf_counter()
-        process = subprocess.Popen(
-            list(map(str, command)), stdout=output, stderr=errors, env=_ENVIRONMENT
-        )
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - start
-        process.returncode = os.waitstatus_to_exitcode(status)
+    with (
+        tempfile.TemporaryFile("w+") as output,
+        tempfile.TemporaryFile("w+") as errors,
+        tempfile.NamedTemporaryFile("r") as figures,
+    ):
+        stopwatch = [sys.executable, "-S", "-c", _STOPWATCH, figures.name, *map(str, command)]
+        process = subprocess.run(stopwatch, stdout=output, stderr=errors, env=_ENVIRONMENT)
         output.seek(0)
         errors.seek(0)
-        megabytes = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
-        cpu_seconds = usage.ru_utime + usage.ru_stime
-        timing = Timing(seconds, cpu_seconds, megabytes, output.read().strip(), errors.read())
+        printed, complaints, measured = output.read().strip(), errors.read(), figures.read()
     if process.returncode:
-        sys.exit(f"{command} failed with code {process.returncode}:\n{timing.errors}")
+        sys.exit(f"{command} failed with code {process.returncode}:\n{complaints}")
+    seconds, cpu_seconds, peak = map(float, measured.split())
+    megabytes = peak / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
     if expect is not None:
-        check(str(command), timing.output, str(expect))
-    return timing
+        check(str(command), printed, str(expect))
+    return Timing(seconds, cpu_seconds, megabytes, printed, complaints)
 
 
 def race(*entrants: tuple[Command, object], rounds: int = 3) -> list[Timing]:

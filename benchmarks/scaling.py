@@ -21,11 +21,11 @@ SIDES = (5, 7, 10)
 # Longer counts are predicted from a sample, and drawn hollow.
 MOST_SECONDS_TO_COUNT = 6
 
-# In a process of its own, since a child's peak memory starts from its parent's.
+# In a process of its own, so that its peak memory can be measured.
 PREDICT = """
 import sys, cpsolve
 try:
-    guess = cpsolve.estimate(cpsolve.Problem(*sys.argv[1:]), jobs=1, seconds=2)
+    guess = cpsolve.estimate(cpsolve.Problem(*sys.argv[1:]), jobs=1, seconds=5)
     print(guess.seconds, guess.count, guess.share_sampled)
 except cpsolve.Incomplete:
     print("inf inf 0")  # not even the smallest cubes finish
