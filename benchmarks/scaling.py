@@ -12,6 +12,8 @@ import tempfile
 from pathlib import Path
 from statistics import linear_regression
 
+from matplotlib.figure import Figure
+
 import cpsolve as api
 from benchmarks import harness
 from benchmarks.harness import cpsolve, report, run
@@ -66,18 +68,12 @@ def measure(side: int, words: list[str]) -> tuple[float, bool]:
 
 
 def lists(arguments: argparse.Namespace) -> None:
-    results = {}
-    for side in SIDES:
-        words = english_like(side, max(SIZES))
-        results[side] = [measure(side, words[:size]) for size in SIZES]
-
-    from matplotlib.figure import Figure
-
     figure = Figure(figsize=(7, 4.5), layout="constrained")
     axes = figure.add_subplot(xscale="log", yscale="log", xlabel="words", ylabel="seconds, one job")
-    for side, measured in results.items():
-        seconds, predicted = zip(*(point for point in measured if point[0] < math.inf), strict=True)
-        sizes = SIZES[: len(seconds)]
+    for side in SIDES:
+        words = english_like(side, max(SIZES))
+        points = [(size, *measure(side, words[:size])) for size in SIZES]
+        sizes, seconds, predicted = zip(*(p for p in points if p[1] < math.inf), strict=True)
         # The smallest sizes measure little but start-up.
         slope, _ = linear_regression(*([math.log(x) for x in xs[-3:]] for xs in (sizes, seconds)))
         report(f"{side}x{side}: slope over the three largest sizes", slope)
