@@ -1,0 +1,95 @@
+"""The problems behind the checkpoints in tests/execution/stored, stated in the first release's API.
+
+Never make those files again: they stand for what users have stored.
+"""
+
+import re
+from itertools import pairwise
+
+from small_lists import THREES
+
+import cpsolve
+from cpsolve.problem.grid import crossword_slots
+
+
+class Alternating(cpsolve.Rule):
+    """A user's own rule, which derives variables and calls on a built-in rule."""
+
+    def __init__(self, line, also):
+        self.line, self.also = line, also
+
+    def holds(self, fill):
+        vowels = [letter in "aeiou" for letter in fill[self.line]]
+        return all(a != b for a, b in pairwise(vowels)) and self.also.holds(fill)
+
+    def lower(self, lowering):
+        vowels = [lowering.derive([cell], "aeiou".__contains__) for cell in self.line]
+        for pair in pairwise(vowels):
+            lowering.allow(pair, [(True, False), (False, True)])
+        self.also.lower(lowering)
+
+
+def _with(make_rules, shape=3, top=200, **options):
+    def build():
+        problem = cpsolve.Problem(shape, cpsolve.load_words().top(top), **options)
+        return problem.add(make_rules(problem))
+
+    return build
+
+
+def _threes(make_rules=lambda p: [], kind="any"):
+    def build():
+        problem = cpsolve.square(3, THREES, kind=kind)
+        return problem.add(make_rules(problem))
+
+    return build
+
+
+def _none(problem):
+    return []
+
+
+def _every_other_rule(p):
+    yield p.rows[0].matches(re.compile("[a-t].*"))
+    yield p.rows[2].uses(cpsolve.load_words().top(400))
+    yield from (p.bans("are"), p.columns[1].bans("ago"), p[0, 0] != p[2, 2], p[1, 1] != "u")
+    yield from (p[1, 0].one_of("aeiour"), p.rows[0] != p.rows[1], 2 * p.occurrences("e") - 1 < 6)
+    yield cpsolve.table([p[0, 1], p[2, 2]], [a + b for a in "aeio" for b in "dentwy"])
+    yield cpsolve.all_different(p.rows[0])
+
+
+_CORNERS = cpsolve.Grid(crossword_slots([[0 < r + c < 6 for c in range(4)] for r in range(4)]))
+
+STORED_RUNS = {
+    # Each has its problem, its backend, and whether it counts or lists.
+    "rectangle": (_threes(), "native", "list"),
+    "symmetric": (_threes(kind="symmetric"), "native", "list"),
+    "general": (_threes(lambda p: [p.includes("are"), p[0, 1] != "r"]), "native", "list"),
+    "sat": (_threes(), "sat", "list"),
+    "double": (_with(_none, 4, 1000), "auto", "count"),
+    "double-on-general": (_with(_none, 4, 1000), "native:general", "count"),
+    "listing": (_with(_none, 4, 700), "auto", "list"),
+    "two-rows-a-cube": (_with(_none, 3, 150), "native:portable", "list"),
+    "oblong": (_with(_none, (3, 4), 300), "auto", "list"),
+    "tall": (_with(_none, (4, 3), 300), "native:rectangle", "count"),
+    "symmetric-count": (_with(_none, 4, 300, kind="symmetric"), "auto", "count"),
+    "blocked": (_with(_none, _CORNERS, 400), "auto", "count"),
+    "include": (_with(lambda p: p.includes("ate"), top=300), "auto", "count"),
+    "diagonals": (
+        _with(lambda p: map(cpsolve.is_word, (p.diagonal, p.antidiagonal)), top=786),
+        "auto",
+        "count",
+    ),
+    "given-row": (_with(lambda p: p.rows[0].matches("s.."), top=400), "auto", "count"),
+    "lopsided-sum": (_with(lambda p: p.rows[0].occurrences("ae") == 0, top=400), "auto", "count"),
+    "unequal": (_with(lambda p: p.occurrences("e") != 2), "auto", "count"),
+    "custom-rule": (_with(lambda p: Alternating(p.rows[0], p.includes("ate")), top=500), "auto", "list"),
+    "every-other-rule": (_with(_every_other_rule, top=300), "auto", "list"),
+    "cube": (lambda: cpsolve.build_model("cube", 3, cpsolve.load_words().top(250)), "auto", "count"),
+    "cpsat": (_with(_none, top=150), "cpsat", "count"),
+    "reference": (_with(_none, top=100), "reference", "list"),
+    # Made with the rectangle kernel's limit at 100 bytes, so that the general engine took over.
+    "fallback": (_with(_none, 4, 800), "auto", "count"),
+}
+
+STORED_PATTERN_COUNTS = {"patterns": (11, "british"), "patterns-american": (13, "american")}
