@@ -6,15 +6,16 @@ The names in `__all__`, and those of `cpsolve.extend`, `cpsolve.patterns` and
 
 from cpsolve.checking.compare import Measurement, compare
 from cpsolve.checking.crosscheck import Crosscheck, crosscheck
-from cpsolve.checking.scaling import plot_scaling
+from cpsolve.checking.scaling import plot_scaling, slopes
 from cpsolve.checking.verify import Verification, verify
 from cpsolve.errors import Incomplete, InputError, Notice, Status
+from cpsolve.execution.options import Progress
 from cpsolve.output.export import export
-from cpsolve.output.formats import write
+from cpsolve.output.formats import check_destination, write
+from cpsolve.problem.files.models import build_model, list_models
 from cpsolve.problem.fill import Fill
 from cpsolve.problem.grid import Grid
 from cpsolve.problem.lowering import Lowering
-from cpsolve.problem.model_files import build_model, list_models
 from cpsolve.problem.places import Cell, Line, all_different, is_word, table
 from cpsolve.problem.problem import Kind, Problem, square
 from cpsolve.problem.rules.base import Rule
@@ -25,7 +26,6 @@ from cpsolve.search.best import RankedFill, best
 from cpsolve.search.estimate import Estimate, estimate
 from cpsolve.search.explain import explain
 from cpsolve.search.optimum import Optimum
-from cpsolve.search.options import Progress
 from cpsolve.search.raw import RawClauses, RawCpSat
 from cpsolve.search.run import Run
 from cpsolve.words.lexicon import Lexicon
@@ -63,6 +63,7 @@ __all__ = [
     "all_different",
     "best",
     "build_model",
+    "check_destination",
     "compare",
     "count",
     "crosscheck",
@@ -75,6 +76,7 @@ __all__ = [
     "optimize",
     "plot_scaling",
     "rerank",
+    "slopes",
     "solve",
     "square",
     "table",

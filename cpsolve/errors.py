@@ -39,7 +39,7 @@ class Notice(UserWarning):
 
 def notify(message: str) -> None:
     """Tell the user something: a warning in Python, a line of standard error in the CLI."""
-    frame, level = sys._getframe(), 1
+    frame, level = sys._getframe(), 1  # noqa: SLF001 - documented, despite its name
     while frame.f_back and frame.f_globals.get("__name__", "").startswith("cpsolve."):
         frame, level = frame.f_back, level + 1  # so that the warning names the user's own line
     warnings.warn(message, Notice, stacklevel=level)

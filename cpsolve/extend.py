@@ -1,11 +1,14 @@
 """The public names for writing a backend. docs/adding-a-backend.md shows how."""
 
 from cpsolve.backends.base import Backend, Emit, Request, Settings, Solver, Strategy
+from cpsolve.backends.clauses.encode import Clauses, to_clauses
 from cpsolve.backends.registry import register_backend
-from cpsolve.problem.formula import Cube, Distinct, Formula, Order, Sum, Table, Term
+from cpsolve.checking.conformance import check_backend
+from cpsolve.formula.primitives import Cube, Distinct, Formula, Order, Sum, Table, Term
 
 __all__ = [
     "Backend",
+    "Clauses",
     "Cube",
     "Distinct",
     "Emit",
@@ -18,5 +21,7 @@ __all__ = [
     "Sum",
     "Table",
     "Term",
+    "check_backend",
     "register_backend",
+    "to_clauses",
 ]

@@ -2,8 +2,6 @@
 
 from itertools import product
 
-from cpsolve.problem.statement import Statement
-
 
 def grid_symmetries(grid):
     """By trying every way to map the slots onto slots."""
@@ -28,7 +26,7 @@ def grid_symmetries(grid):
 
 def all_fills(problem, alphabet):
     """Every fill's letters, sorted, from every way to put the alphabet in the cells."""
-    statement = Statement.of(problem)
+    statement = problem.statement()
     candidates = map(statement.fill, product(alphabet, repeat=len(problem.grid.labels)))
     fills = [fill for fill in candidates if statement.is_solution(fill)]
     if statement.objective and fills:

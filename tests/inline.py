@@ -16,6 +16,7 @@ class Inline(Backend):
         self._backend = find_backend(spec)
         self._cubes = cubes
         self.spec = self._backend.spec
+        self.supports = self._backend.supports
         self.optimizes = self._backend.optimizes
 
     def strategy(self, formula, request):

@@ -2,7 +2,7 @@
 
 import operator
 import re
-from itertools import product
+from itertools import chain, compress, product
 
 from hypothesis import assume
 from hypothesis import strategies as st
@@ -25,6 +25,20 @@ def random_words(random, alphabet, lengths, most):
     return words
 
 
+def word_lists(alphabet, lengths, most):
+    """As dense, but drawn word by word, so that a failing example shrinks to a short list."""
+
+    def of_length(length):
+        possible = ["".join(letters) for letters in product(alphabet, repeat=length)]
+        kept = st.integers(0, 9).map(lambda n: n > 2)
+        choices = st.lists(kept, min_size=len(possible), max_size=len(possible))
+        words = choices.map(lambda flags: list(compress(possible, flags)) or possible[:1])
+        return words.flatmap(st.permutations).map(lambda words: words[:most])
+
+    lists = st.tuples(*map(of_length, sorted(lengths)))
+    return lists.map(lambda by_length: list(chain.from_iterable(by_length)))
+
+
 def problem_of(shape, words, kind, orientations):
     try:
         return cpsolve.Problem(shape, words, kind=kind, orientations=orientations)
@@ -37,7 +51,7 @@ def rectangles(draw):
     rows = draw(st.integers(1, 4))
     columns = draw(st.sampled_from([max(rows, 2), max(rows, 2), 2, 3, 4]))
     alphabet = "abcd"[: 2 if rows * columns > 9 else draw(st.integers(2, 4))]
-    words = random_words(draw(st.randoms(use_true_random=True)), alphabet, {rows, columns}, 18)
+    words = draw(word_lists(alphabet, {rows, columns}, 18))
     return problem_of((rows, columns), words, draw(KINDS), draw(ORIENTATIONS))
 
 
@@ -63,7 +77,7 @@ def problems_with_rules(draw, objectives=True):
     grid = draw(grids())
     alphabet = "ab" if len(grid.labels) > 6 else "abc"
     random = draw(st.randoms(use_true_random=True))
-    words = random_words(random, alphabet, {1, 2, 3}, 27)
+    words = draw(word_lists(alphabet, {1, 2, 3}, 27))
     problem = problem_of(grid, words, draw(KINDS), draw(ORIENTATIONS))
     for name in draw(st.lists(st.sampled_from(sorted(_RULES)), max_size=3)):
         _RULES[name](problem, _Picker(problem, alphabet, random))

@@ -13,16 +13,29 @@ MODULES = ["cpsolve", "cpsolve.extend", "cpsolve.patterns", "cpsolve.squareword"
 
 # Users get these from cpsolve and never make one, so their constructors are free to change.
 HANDED_OUT = {
-    *("Cell", "Crosscheck", "Estimate", "Fill", "Formula", "Incomplete", "Lexicon", "Lowering"),
+    *(
+        "Cell",
+        "Clauses",
+        "Crosscheck",
+        "Estimate",
+        "Fill",
+        "Formula",
+        "Incomplete",
+        "Lexicon",
+        "Lowering",
+    ),
     *("Measurement", "Optimum", "RankedFill", "Run", "Shape", "Total", "Verification"),
 }
 # Members that the package's own parts share, and users are not promised.
 INTERNAL = {
     "Grid": {"cell_name", "column_layout", "is_rectangle", "number", "slot_name", "transpose"},
     "Cell": {"read"},
-    "Line": {"read"},
+    "Lowering": {"built_in"},
+    "Problem": {"statement"},
+    "Run": {"batches", "take"},
+    "Line": {"read", "scope"},
     "Cube": {"decode", "encode"},
-    "Formula": {"rectangle", "record_size", "typecode"},
+    "Formula": {"primitives_used", "rectangle", "record_size", "typecode"},
     "Lexicon": {"warn_if_alphabetical"},
 }
 

@@ -83,9 +83,17 @@ STORED_RUNS = {
     "given-row": (_with(lambda p: p.rows[0].matches("s.."), top=400), "auto", "count"),
     "lopsided-sum": (_with(lambda p: p.rows[0].occurrences("ae") == 0, top=400), "auto", "count"),
     "unequal": (_with(lambda p: p.occurrences("e") != 2), "auto", "count"),
-    "custom-rule": (_with(lambda p: Alternating(p.rows[0], p.includes("ate")), top=500), "auto", "list"),
+    "custom-rule": (
+        _with(lambda p: Alternating(p.rows[0], p.includes("ate")), top=500),
+        "auto",
+        "list",
+    ),
     "every-other-rule": (_with(_every_other_rule, top=300), "auto", "list"),
-    "cube": (lambda: cpsolve.build_model("cube", 3, cpsolve.load_words().top(250)), "auto", "count"),
+    "cube": (
+        lambda: cpsolve.build_model("cube", 3, cpsolve.load_words().top(250)),
+        "auto",
+        "count",
+    ),
     "cpsat": (_with(_none, top=150), "cpsat", "count"),
     "reference": (_with(_none, top=100), "reference", "list"),
     # Made with the rectangle kernel's limit at 100 bytes, so that the general engine took over.

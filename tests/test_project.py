@@ -20,18 +20,42 @@ EXAMPLES = sorted((ROOT / "examples").glob("*.py"))
 
 LAYERS = [
     ["errors"],
-    ["kernels", "words"],
+    ["kernels", "words", "execution"],
     ["problem"],
+    ["formula"],
     ["backends"],
     ["search"],
-    ["output", "checking", "patterns", "squareword", "extend"],
+    ["output", "patterns", "squareword"],
+    ["checking"],
+    ["extend"],
     ["cli"],
     ["__main__"],
 ]
 
+# They word a message, check a typed line or open a file: none states or runs anything.
+CLI_HELPERS = {"check_next_row", "display_name", "fault_in_model", "opened", "parse_guess"}
+
 
 def test_the_public_api_and_flags_are_pinned():
     assert public_surface.describe() == (ROOT / "tests/public_surface.txt").read_text().splitlines()
+
+
+def test_the_released_api_and_flags_are_all_still_there():
+    """A signature may gain optional parameters, and a command more flags."""
+
+    def by_name(lines):
+        parts = (re.match(r"([^(:]*)[(:]? ?(.*?)\)?$", line).groups() for line in lines)
+        return {name: re.split(r",? (?![^(]*\))", rest) if rest else [] for name, rest in parts}
+
+    now = by_name(public_surface.describe())
+    for name, old in by_name(
+        (ROOT / "tests/released_surface.txt").read_text().splitlines()
+    ).items():
+        assert [part for part in now[name] if part in old] == old, name
+        if " " not in name and name != "cpsolve":
+            positional = old[: old.index("*")] if "*" in old else old
+            assert now[name][: len(positional)] == positional, name
+            assert all("=" in part or part == "*" for part in now[name] if part not in old), name
 
 
 def test_the_version_is_the_package_s():
@@ -47,16 +71,40 @@ def imports_by_module():
         for path in (ROOT / "cpsolve").rglob("*.py")
     }
     del paths["cpsolve"]  # it gathers the public names from every layer
-    imports = {}
-    for module, path in paths.items():
-        nodes = [n for n in ast.walk(ast.parse(path.read_bytes())) if isinstance(n, ast.ImportFrom)]
-        named = [
-            (f"{node.module}.{alias.name}", node.module) for node in nodes for alias in node.names
-        ]
-        imports[module] = {
-            full if full in paths else parent for full, parent in named
-        } & paths.keys()
-    return imports
+    return {
+        module: {
+            f"{parent}.{name}" if f"{parent}.{name}" in paths else parent
+            for parent, name in imported_by(path)
+        }
+        & paths.keys()
+        for module, path in paths.items()
+    }
+
+
+def imported_by(path):
+    """Each (module, name). Imports for type checking alone do not count."""
+    tree = ast.parse(path.read_bytes())
+    tree.body = [n for n in tree.body if not ast.unparse(n).startswith("if TYPE_CHECKING")]
+    for node in ast.walk(tree):
+        if isinstance(node, ast.ImportFrom):
+            assert not node.level, f"{path} has a relative import"
+            yield from ((node.module, alias.name) for alias in node.names)
+        elif isinstance(node, ast.Import):
+            yield from ((alias.name, "") for alias in node.names)
+
+
+def test_the_command_line_calls_only_the_public_api():
+    for path in (ROOT / "cpsolve/cli").rglob("*.py"):
+        called = {
+            ast.unparse(n.func)
+            for n in ast.walk(ast.parse(path.read_bytes()))
+            if isinstance(n, ast.Call)
+        }
+        for module, name in imported_by(path):
+            if module.startswith("cpsolve.") and not module.startswith("cpsolve.cli"):
+                is_used = any(call.split(".")[0] == name for call in called) or not name
+                is_public = module in public_surface.MODULES
+                assert is_public or not is_used or name in CLI_HELPERS, (path, name)
 
 
 def test_imports_point_one_way_and_have_no_cycle():
@@ -89,9 +137,27 @@ def run_in(folder, *command):
     return result.stdout
 
 
+def picture(side):
+    return rf"(?:[a-z#](?: [a-z#]){{{side - 1}}}\n){{{side}}}"
+
+
+PRINTED = {
+    "any_grid": r"[1-9]\d* triangles.*\n\('\w{4}', '\w{4}', '\w{4}'\)\n",
+    "compare_backends": r"native\S* +(\d+) fills.*\n(?:sat\S+ +\1 fills.*\n){2}",
+    "crossword_from_nothing": picture(15),
+    "custom_backend": "agrees: True\n",
+    "custom_rule": picture(5),
+    "first_square": rf"(?:{picture(5)}\n){{3}}",
+    "highest_score": picture(4) + r"\d+ vowels, proved\n",
+    "my_rules": picture(4),
+    "raw_constraints": picture(3),
+}
+
+
 @pytest.mark.parametrize("example", EXAMPLES, ids=lambda path: path.name)
 def test_each_example_runs_and_is_quoted_in_the_docs(example, tmp_path):
-    assert run_in(tmp_path, sys.executable, example).strip()
+    printed = run_in(tmp_path, sys.executable, example)
+    assert re.fullmatch(PRINTED[example.stem], printed), printed
     assert any(code_of(example) in blocks(page, "python") for page in PAGES)
 
 

@@ -1,17 +1,12 @@
 """What a backend is: something that enumerates the solutions of a formula within a cube."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Set
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from cpsolve.problem.formula import Cube, Formula, Table, Variables
-
-Emit = Callable[[int, bytes], None]
-"""Takes a number of solutions and their equal-sized records: `emit(1, formula.pack(values))`.
-
-It blocks while the reader is behind, and raises when the run is over: let the exception pass.
-"""
+from cpsolve.execution.task import Emit as Emit
+from cpsolve.formula.primitives import PRIMITIVES, Cube, Formula, Table, Variables
 
 
 @dataclass(frozen=True)
@@ -76,9 +71,33 @@ class Backend(ABC):
     optimizes = False
     """Whether it uses a formula's objective, emitting only solutions that improve on the last."""
 
+    supports: Set[str] = PRIMITIVES
+    """The primitives that it takes. It gets no other: a problem that needs one is refused, and
+    without "order", symmetries are left to a filter."""
+
+    version = 1
+    """Raise it if the same cubes and tuning come to mean something else, so that older
+    checkpoints are refused."""
+
     def strategy(self, formula: Formula, request: Request) -> Strategy:
         return Strategy(self.spec, 4096 if request.small_cubes else 64 * request.workers)
 
     @abstractmethod
     def load(self, formula: Formula, settings: Settings) -> Solver:
         """Encode a formula. Each worker calls this once."""
+
+
+class BuiltInBackend(Backend):
+    """One whose defaults may change, so that a stored plan's choices come before today's."""
+
+    named: Set[str] = frozenset()
+    """The options that the user gave, as a plan's engine would name them."""
+
+    def for_engine(self, engine: str) -> "BuiltInBackend | None":
+        """The variant that a plan names, unless that is not what the user asks for."""
+        name, *options = engine.split(":")
+        is_asked_for = name == self.spec.split(":")[0] and self.named <= set(options)
+        return self.variant(options) if is_asked_for else None
+
+    def variant(self, options: list[str]) -> "BuiltInBackend":
+        return type(self)(*options)

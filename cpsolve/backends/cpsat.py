@@ -4,11 +4,11 @@ With more than one worker of its own, CP-SAT's enumeration repeats or loses solu
 reports success. So the parallelism is ours. Only workers import ortools, which is slow to load.
 """
 
-from cpsolve.backends.base import Backend, Request, Settings, Solver, Strategy
+from cpsolve.backends.base import BuiltInBackend, Request, Settings, Solver, Strategy
 from cpsolve.backends.clauses.encode import REPEATS
 from cpsolve.backends.clauses.tables import ENCODINGS
 from cpsolve.backends.options import choose
-from cpsolve.problem.formula import Formula
+from cpsolve.formula.primitives import Formula
 
 PLAIN_TABLE = "table"
 CPSAT_ENCODINGS = (*ENCODINGS, PLAIN_TABLE)
@@ -20,13 +20,14 @@ _ROWS_FOR_ONE_SMALL_CUBE = 1000
 _MOST_CUBES = 4096
 
 
-class CpSatBackend(Backend):
+class CpSatBackend(BuiltInBackend):
     optimizes = True
 
     def __init__(self, *options: str) -> None:
         self._encoding, self._repeats = choose(
             "the cpsat backend", options, CPSAT_ENCODINGS, REPEATS
         )
+        self.named = set(options)
         self.spec = f"cpsat:{self._encoding}:{self._repeats}"
 
     def strategy(self, formula: Formula, request: Request) -> Strategy:

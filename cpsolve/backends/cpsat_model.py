@@ -7,7 +7,7 @@ from ortools.sat.python import cp_model
 from cpsolve.backends.clauses.cnf import Cnf, value_literals
 from cpsolve.backends.clauses.encode import add_comparisons
 from cpsolve.backends.clauses.tables import ENCODINGS, add_tables
-from cpsolve.problem.formula import Formula, Term
+from cpsolve.formula.primitives import Formula, Term
 
 
 def build_model(formula: Formula, encoding: str, repeats: str) -> cp_model.CpModel:

@@ -10,7 +10,7 @@ from cpsolve.backends.clauses.cnf import true_values, value_literals
 from cpsolve.backends.clauses.encode import has_repeat
 from cpsolve.backends.cpsat_model import boolean
 from cpsolve.backends.ordering import narrowest_first
-from cpsolve.problem.formula import Cube, Formula, Row
+from cpsolve.formula.primitives import Cube, Formula, Row
 
 
 class CpSatSolver(Solver):

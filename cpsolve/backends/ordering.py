@@ -4,7 +4,7 @@ import math
 from collections import Counter, defaultdict
 from operator import add, itemgetter
 
-from cpsolve.problem.formula import Formula, Table, Variables
+from cpsolve.formula.primitives import Formula, Table, Variables
 
 # Weighing a table reads all its rows, so only those with the fewest are weighed.
 _MOST_WEIGHED = 16

@@ -6,7 +6,7 @@ The other backends are tested against it, so it shares no code with them.
 from collections.abc import Iterator, Sequence
 
 from cpsolve.backends.base import Backend, Emit, Settings, Solver
-from cpsolve.problem.formula import Cube, Formula, Row, Table, Variables
+from cpsolve.formula.primitives import Cube, Formula, Row, Table, Variables
 
 Values = dict[int, int]
 

@@ -5,8 +5,9 @@ from collections.abc import Callable, Sequence
 from typing import cast
 
 from cpsolve import kernels
-from cpsolve.backends.base import Backend
+from cpsolve.backends.base import Backend, BuiltInBackend
 from cpsolve.errors import InputError, notify
+from cpsolve.execution.task import ForeignPlan, Plan
 
 Factory = Callable[..., Backend]
 """Takes the options of a spec, each a string. A Backend subclass will often do."""
@@ -50,6 +51,20 @@ def find_backends(specs: Sequence[str | Backend]) -> list[Backend]:
     if isinstance(specs, str) or not specs:
         raise InputError("name one or more backends, such as native and sat, in a list")
     return list(map(find_backend, specs))
+
+
+def backend_for_plan(asked: Backend, planned_spec: str, plan: Plan) -> Backend:
+    """What carries on a stored plan, when the user asks for a backend."""
+    planned: Backend | None = asked if asked.spec == planned_spec else None
+    if isinstance(asked, BuiltInBackend):
+        planned = asked.for_engine(plan.engine)
+    if planned is None:
+        raise ForeignPlan(
+            f"belongs to another problem, backend or command: it is for {plan.engine}"
+        )
+    if planned.version != plan.version:
+        raise ForeignPlan(f"is for version {plan.version} of {plan.engine}, not {planned.version}")
+    return planned
 
 
 def _takes_options(factory: Factory) -> bool:

@@ -6,13 +6,13 @@ from contextlib import suppress
 
 from pysat import solvers
 
-from cpsolve.backends.base import Backend, Emit, Request, Settings, Solver, Strategy
+from cpsolve.backends.base import BuiltInBackend, Emit, Request, Settings, Solver, Strategy
 from cpsolve.backends.clauses.cnf import Clause, true_values, value_literals
 from cpsolve.backends.clauses.encode import REPEATS, encode, has_repeat
 from cpsolve.backends.clauses.tables import ENCODINGS
 from cpsolve.backends.options import choose
 from cpsolve.errors import InputError
-from cpsolve.problem.formula import Cube, Formula
+from cpsolve.formula.primitives import Cube, Formula
 
 _DEFAULT_SOLVER = "glucose4"
 
@@ -28,7 +28,7 @@ _ALIASES = {
 }
 
 
-class SatBackend(Backend):
+class SatBackend(BuiltInBackend):
     def __init__(self, *options: str) -> None:
         named = [_ALIASES.get(option, option) for option in options]
         offered = {
@@ -39,6 +39,7 @@ class SatBackend(Backend):
             "the sat backend", named, names, list(ENCODINGS), REPEATS
         )
         self.spec = f"sat:{self.solver}:{self._encoding}:{self._repeats}"
+        self.named = set(named)
         _check_sound(self.solver)
 
     def strategy(self, formula: Formula, request: Request) -> Strategy:

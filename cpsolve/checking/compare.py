@@ -9,10 +9,10 @@ from cpsolve.backends.base import Backend
 from cpsolve.backends.registry import find_backends
 from cpsolve.checking.contest import DEFAULT_BACKENDS, DEFAULT_SECONDS, carrying_on
 from cpsolve.errors import Status, notify
-from cpsolve.problem.problem import Problem
+from cpsolve.execution.options import Progress, RunOptions
+from cpsolve.problem.problem import Problem, statement_of
 from cpsolve.problem.statement import Statement
-from cpsolve.search.options import Progress, RunOptions
-from cpsolve.search.run import Run, batches_of
+from cpsolve.search.run import Run
 
 
 @dataclass(frozen=True)
@@ -71,7 +71,7 @@ def compare(
         for backend in remaining:
             measured.append(
                 _measure(
-                    Statement.of(sized),
+                    statement_of(sized),
                     backend,
                     RunOptions(jobs, time_limit, progress=progress, seed=seed).in_stage(
                         backend.spec
@@ -98,7 +98,7 @@ def _measure(statement: Statement, backend: Backend, options: RunOptions) -> Mea
         start = time.time()  # the clock that processes share
         first_fill = None
         with Run(statement, instrumented, options) as run, carrying_on(backend.spec):
-            for _ in batches_of(run):
+            for _ in run.batches():
                 first_fill = first_fill or time.time() - start
         seconds = time.time() - start
         workers = instrumented.figures()

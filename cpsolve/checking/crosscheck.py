@@ -12,10 +12,10 @@ from cpsolve.checking.contest import DEFAULT_BACKENDS, DEFAULT_SECONDS, carrying
 from cpsolve.checking.faults import faults
 from cpsolve.checking.shrink import shrinkings
 from cpsolve.errors import Incomplete, InputError, Status
+from cpsolve.execution.options import Progress, RunOptions
 from cpsolve.problem.fill import Fill
-from cpsolve.problem.problem import Problem
+from cpsolve.problem.problem import Problem, statement_of
 from cpsolve.problem.statement import Statement
-from cpsolve.search.options import Progress, RunOptions
 from cpsolve.search.run import Run
 from cpsolve.words.lexicon import Lexicon
 
@@ -79,7 +79,7 @@ def crosscheck(
 
     def check(candidate: Problem, report: Callable[[Outcome], object] | None = None) -> Crosscheck:
         return _check(
-            Statement.of(candidate),
+            statement_of(candidate),
             found,
             lambda: RunOptions(jobs, time_limit, progress=progress, seed=seed),
             report,

@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 from cpsolve.errors import InputError
 from cpsolve.problem.grid import BLOCK, Grid, Layout
-from cpsolve.words.decoding import read_text
+from cpsolve.words.files.decoding import read_text
+from cpsolve.words.files.unpacking import display_name
 from cpsolve.words.spelling import Spelling
-from cpsolve.words.unpacking import display_name
 
 _LARGE_FILE_BYTES = 2**24
 _LONGEST_LINE = 2**20

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from cpsolve.backends.base import Backend, Emit, Request, Settings, Solver, Strategy
-from cpsolve.problem.formula import Cube, Formula
+from cpsolve.formula.primitives import Cube, Formula
 
 _SECONDS_BETWEEN_NOTES = 0.25
 
@@ -20,6 +20,7 @@ class Instrumented(Backend):
     def __init__(self, backend: Backend, folder: Path) -> None:
         self.spec = backend.spec
         self.optimizes = backend.optimizes
+        self.supports = backend.supports
         self._backend = backend
         self._folder = folder
 

@@ -2,7 +2,7 @@
 
 import math
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from pathlib import Path
 
 from cpsolve.checking.compare import Measurement
@@ -33,17 +33,21 @@ def slopes(measurements: Iterable[Measurement]) -> dict[str, float]:
     }
 
 
-def check_plottable(file: str | os.PathLike[str]) -> None:
+def _check_plottable(file: str | os.PathLike[str]) -> None:
     if Path(file).suffix.lower() not in _PLOT_SUFFIXES:
         raise InputError(f"a plot's name must end in {', '.join(_PLOT_SUFFIXES)}, unlike {file}")
     import_extra("matplotlib", "plot", "a plot")
 
 
 def plot_scaling(
-    measurements: Sequence[Measurement], file: str | os.PathLike[str]
+    measurements: Iterable[Measurement], file: str | os.PathLike[str]
 ) -> dict[str, float]:
-    """Draw a sweep from `compare` with its fitted lines, and return their slopes by backend."""
-    check_plottable(file)
+    """Draw a sweep from `compare` with its fitted lines, and return their slopes by backend.
+
+    The file is checked before any measurement is asked for.
+    """
+    _check_plottable(file)
+    measurements = list(measurements)
     from matplotlib.figure import Figure
     from matplotlib.ticker import FuncFormatter, NullFormatter
 

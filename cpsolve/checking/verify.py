@@ -5,8 +5,7 @@ from contextlib import closing
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from cpsolve.problem.problem import Problem
-from cpsolve.problem.statement import Statement
+from cpsolve.problem.problem import Problem, statement_of
 
 
 class Fault(NamedTuple):
@@ -35,7 +34,7 @@ def verify(problem: Problem, file: str | os.PathLike[str]) -> Verification:
     from cpsolve.checking.fill_files import read_fills
     from cpsolve.checking.tally import Tally
 
-    statement = Statement.of(problem)
+    statement = statement_of(problem)
     symmetries = statement.symmetries
     found: list[Fault] = []
     fills = 0

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Annotated, TypedDict
 
+from cpsolve import Progress
 from cpsolve.checking.contest import DEFAULT_BACKENDS, DEFAULT_SECONDS
 from cpsolve.cli import terminal
 from cpsolve.cli.run_options import JobsOption, QuietOption, SeedOption, run_option
-from cpsolve.search.options import Progress
 
 OUT_OF_TIME_ADVICE = "try a smaller --top, or a longer --time-limit"
 

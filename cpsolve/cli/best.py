@@ -6,14 +6,11 @@ from typing import Annotated
 
 import typer
 
-from cpsolve.backends.registry import find_backend
+from cpsolve import RankedFill, best, rerank, write
 from cpsolve.cli import summary, terminal
 from cpsolve.cli.output_options import OutputOptions, output_option
 from cpsolve.cli.problem_options import ProblemOptions
 from cpsolve.cli.run_options import BackendOption, RunFlags
-from cpsolve.output.formats import write
-from cpsolve.search.best import RankedFill, find_best
-from cpsolve.words.popularity import rerank
 
 
 def command(
@@ -37,7 +34,7 @@ def command(
     flags: RunFlags,
 ) -> None:
     """List the fills made of the commonest words, best first."""
-    options = flags.begin()
+    flags.begin()
     destination = out.destination([*problem_options.input_files, rank_by])
     words = problem_options.word_options.load_all()
     words = words if rank_by is None else rerank(words, rank_by)
@@ -50,9 +47,12 @@ def command(
             found += 1
             yield fill
 
-    with closing(find_best(problem, limit, max_word_uses, find_backend(backend), options)) as fills:
+    fills = best(
+        problem, limit=limit, max_word_uses=max_word_uses, backend=backend, **flags.arguments()
+    )
+    with closing(fills):
         # From a list, a format that holds one fill can tell that it drops none.
         write(list(counting(fills)) if limit == 1 else counting(fills), destination, out.format)
     terminal.note(f"{terminal.counted(found, 'fill')} in {summary.elapsed()}")
     if not found:
-        summary.say_why_empty(problem, backend, options)
+        summary.say_why_empty(problem, backend, flags)

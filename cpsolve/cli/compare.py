@@ -1,20 +1,17 @@
 """cpsolve compare"""
 
 import dataclasses
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Annotated, Literal
 
 import typer
 
-from cpsolve.checking.compare import Measurement, compare
-from cpsolve.checking.scaling import check_plottable, plot_scaling, slopes
+from cpsolve import InputError, Measurement, Problem, Status, compare, plot_scaling, slopes
 from cpsolve.cli import terminal
 from cpsolve.cli.backend_options import OUT_OF_TIME_ADVICE, SeveralBackends
 from cpsolve.cli.ending import ExitCode
 from cpsolve.cli.output_options import checked_destination, output_option
 from cpsolve.cli.problem_options import ProblemOptions
-from cpsolve.errors import InputError, Status
-from cpsolve.problem.problem import Problem
 
 _SECONDS_ABOVE_NOISE = 0.2
 _DEFAULT_SWEEP = (0.4, 0.55, 0.75, 1.0)
@@ -43,20 +40,23 @@ def command(
     """Time several backends on one problem, each in processes of its own."""
     arguments = running.begin()
     if plot is not None:
-        check_plottable(plot)
         checked_destination(plot, problem_options.input_files)
     problem = problem_options.build()
     tops = _parse_sweep(sweep) if sweep is not None else _default_sweep(problem) if plot else None
-    results = compare(problem, tops=tops, on_measurement=_show_progress, **arguments)
-    if format == "json":
-        import json
+    results: list[Measurement] = []
 
-        document = {"results": list(map(dataclasses.asdict, results)), "slopes": slopes(results)}
-        terminal.show(json.dumps(document, indent=2))
+    def measure() -> Iterator[Measurement]:
+        results.extend(compare(problem, tops=tops, on_measurement=_show_progress, **arguments))
+        if format == "json":
+            _show_json(results)
+        else:
+            _show_table(results)
+        yield from results
+
+    if plot is None:
+        list(measure())
     else:
-        _show_table(results)
-    if plot is not None:
-        plot_scaling(results, plot)
+        plot_scaling(measure(), plot)
     if any(result.status is Status.OUT_OF_TIME for result in results):
         terminal.note(f"some backends did not finish: {OUT_OF_TIME_ADVICE}")
     counts = {(result.words, result.count) for result in results if result.count is not None}
@@ -83,6 +83,13 @@ def _default_sweep(problem: Problem) -> list[int]:
 def _show_progress(result: Measurement) -> None:
     took = terminal.duration(result.seconds)
     terminal.note(f"{result.backend} on {result.words:,} words: {result.status}, {took}")
+
+
+def _show_json(results: Sequence[Measurement]) -> None:
+    import json
+
+    document = {"results": list(map(dataclasses.asdict, results)), "slopes": slopes(results)}
+    terminal.show(json.dumps(document, indent=2))
 
 
 def _show_table(results: Sequence[Measurement]) -> None:

@@ -1,9 +1,8 @@
 """cpsolve count"""
 
-import time
 from typing import Annotated
 
-from cpsolve.backends.registry import find_backend
+from cpsolve import Estimate, InputError, estimate, solve
 from cpsolve.cli import summary, terminal
 from cpsolve.cli.problem_options import ProblemOptions
 from cpsolve.cli.run_options import (
@@ -13,10 +12,7 @@ from cpsolve.cli.run_options import (
     SeedOption,
     run_option,
 )
-from cpsolve.errors import InputError
-from cpsolve.problem.statement import Statement
-from cpsolve.search.estimate import SAMPLING_SECONDS, Estimate, estimate
-from cpsolve.search.run import Run, batches_of
+from cpsolve.search.estimate import SAMPLING_SECONDS
 
 
 def command(
@@ -32,7 +28,7 @@ def command(
     flags: RunFlags,
 ) -> None:
     """Count the fills of a grid. Prints one integer, or nothing if the search is cut short."""
-    options = flags.begin(checkpoint, seed)
+    flags.begin(checkpoint, seed)
     problem = problem_options.build()
     if estimate_only:
         if checkpoint is not None or flags.scheduler is not None:
@@ -40,24 +36,24 @@ def command(
                 "--estimate samples here and now: leave out --checkpoint and --scheduler"
             )
         terminal.note("sampling...")
-        seconds = min(SAMPLING_SECONDS, (options.deadline - time.monotonic()) / 2)
+        left = flags.seconds_left
         _show(
             estimate(
                 problem,
                 backend=backend,
-                jobs=options.workers,
-                seconds=max(seconds, 0),
+                jobs=flags.jobs if seed is None else 1,
+                seconds=SAMPLING_SECONDS if left is None else min(SAMPLING_SECONDS, left / 2),
                 seed=seed or 0,
             )
         )
         return
-    run = Run(Statement.of(problem), find_backend(backend), options, keep_fills=False)
+    run = solve(problem, backend=backend, seed=seed, checkpoint=checkpoint, **flags.arguments())
     with summary.watching(run):
-        total = sum(batch.size for batch in batches_of(run))
+        total = run.count()
     terminal.show(total)
     summary.summarize(run)
     if not run.found:
-        summary.say_why_empty(problem, backend, options)
+        summary.say_why_empty(problem, backend, flags)
 
 
 def _show(predicted: Estimate) -> None:

@@ -7,7 +7,8 @@ from pathlib import Path
 
 import typer
 
-from cpsolve.checking.crosscheck import Crosscheck, Outcome, crosscheck
+from cpsolve import Crosscheck, crosscheck
+from cpsolve.checking.crosscheck import Outcome
 from cpsolve.cli import terminal
 from cpsolve.cli.backend_options import OUT_OF_TIME_ADVICE, SeveralBackends
 from cpsolve.cli.ending import ExitCode

@@ -14,9 +14,9 @@ from contextlib import contextmanager
 from enum import IntEnum
 from typing import Any, NoReturn
 
+from cpsolve import Incomplete, InputError, Notice, Status
 from cpsolve.cli import terminal
-from cpsolve.errors import Incomplete, InputError, Notice, Status
-from cpsolve.problem.model_files import fault_in_model
+from cpsolve.problem.files.models import fault_in_model
 
 STARTED = time.monotonic()
 

@@ -2,11 +2,12 @@
 
 from typing import Annotated
 
+from cpsolve import export
 from cpsolve.cli import terminal
 from cpsolve.cli.output_options import OutputFile, checked_destination, output_option
 from cpsolve.cli.problem_options import ProblemOptions
 from cpsolve.cli.run_options import QuietOption
-from cpsolve.output.export import EXPORT_FORMATS, export
+from cpsolve.output.export import EXPORT_FORMATS
 
 
 def command(

@@ -1,7 +1,7 @@
 """cpsolve models"""
 
+from cpsolve import list_models
 from cpsolve.cli import terminal
-from cpsolve.problem.model_files import list_models
 
 
 def command() -> None:

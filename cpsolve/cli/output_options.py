@@ -1,7 +1,6 @@
 """The options that say where fills go, and in what form."""
 
 import os
-import sys
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import partial
@@ -9,11 +8,9 @@ from typing import Annotated, BinaryIO
 
 import typer
 
+from cpsolve import InputError, check_destination
 from cpsolve.cli import terminal
-from cpsolve.errors import InputError
-from cpsolve.output.destination import check_writable
-from cpsolve.output.formats import FORMATS, check_format, format_of
-from cpsolve.output.puz import refuse_terminal
+from cpsolve.output.formats import FORMATS
 
 # Text under one of these names would be no use to whatever opens it.
 _MISLEADING_EXTENSIONS = (".json", ".pdf", ".png", ".tsv", ".xlsx", ".xml")
@@ -40,12 +37,10 @@ class OutputOptions:
         extension = os.path.splitext(self.output or "")[1].lower()
         if not self.format and extension in _MISLEADING_EXTENSIONS:
             raise InputError(f"no format is {extension}: give --format, such as jsonl, csv or html")
-        object.__setattr__(self, "format", self.format or format_of(self.output) or "text")
+        format = check_destination(checked_destination(self.output, ()), self.format)
+        object.__setattr__(self, "format", format or "text")
 
     def destination(self, inputs: Iterable[str | None]) -> str | BinaryIO:
-        check_format(self.format)
-        if self.format == "puz" and self.output in (None, "-"):
-            refuse_terminal(sys.stdout)
         return checked_destination(self.output, inputs)
 
 
@@ -53,7 +48,7 @@ def checked_destination(output: str | None, inputs: Iterable[str | None]) -> str
     """The output file or standard output, refused now if writing it would fail or do harm."""
     if output is None or output == "-":
         return terminal.results()
-    check_writable(output)
+    check_destination(output)
     for path in filter(None, inputs):
         if os.path.exists(path) and os.path.exists(output) and os.path.samefile(path, output):
             raise InputError(f"cannot write {output}: this run also reads it")

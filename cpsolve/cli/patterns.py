@@ -1,7 +1,6 @@
 """cpsolve patterns"""
 
 import sys
-import time
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from functools import partial
@@ -10,15 +9,14 @@ from typing import Annotated, Any, BinaryIO, cast
 
 import typer
 
+from cpsolve import InputError
 from cpsolve.cli import ending, summary, terminal
 from cpsolve.cli.groups import with_option_groups
 from cpsolve.cli.output_options import OutputFile, checked_destination, output_option
 from cpsolve.cli.run_options import CheckpointOption, QuietOption, RunFlags
-from cpsolve.errors import InputError
 from cpsolve.output.destination import opened
-from cpsolve.patterns import Pattern, check, generate
-from cpsolve.patterns.counting import Method, choose_task, run_task
-from cpsolve.patterns.rules import Rules, Style, Symmetry, require_choice
+from cpsolve.patterns import Pattern, check, count, generate
+from cpsolve.patterns.counting import Method
 
 PATTERNS_ON_A_TERMINAL = 5
 
@@ -46,8 +44,8 @@ class RuleOptions:
         False
     )
 
-    def rules(self) -> Rules:
-        return Rules(cast(Style, self.style), cast(Symmetry, self.symmetry), not self.no_edge_rule)
+    def keywords(self) -> dict[str, Any]:
+        return {"style": self.style, "symmetry": self.symmetry, "edge_rule": not self.no_edge_rule}
 
 
 @dataclass(frozen=True)
@@ -68,7 +66,7 @@ def check_command(
     rule_options: RuleOptions,
 ) -> None:
     """Name each rule that a pattern breaks, and where. Exits with 1 if it breaks any."""
-    faults = check(file, **asdict(rule_options.rules()))
+    faults = check(file, **rule_options.keywords())
     terminal.show("\n".join(map(str, faults)) or "valid")
     if faults:
         raise typer.Exit(ending.ExitCode.CHECK_FAILED)
@@ -87,13 +85,18 @@ def count_command(
     flags: RunFlags,
 ) -> None:
     """Count the valid patterns. Prints one integer, or nothing if the count is cut short."""
-    options = flags.begin(checkpoint)
-    task = choose_task(size, rule_options.rules(), cast(Method, method))
-    total = run_task(task, options)
+    flags.begin(checkpoint)
+    total = count(
+        size,
+        **rule_options.keywords(),
+        method=cast(Method, method),
+        checkpoint=checkpoint,
+        **flags.arguments(),
+    )
     ending.cancel_alarm()
     terminal.show(total)
     found = terminal.counted(total, "pattern")
-    terminal.note(f"{found} in {summary.elapsed()} by {task.method}: complete")
+    terminal.note(f"{found} in {summary.elapsed()}: complete")
 
 
 @command.command("list")
@@ -126,8 +129,10 @@ def list_command(
     quiet: QuietOption = False,
 ) -> None:
     """List valid patterns as grid files, which `cpsolve solve` fills."""
-    options = RunFlags(time_limit=time_limit, quiet=quiet).begin()
-    require_choice("format", format, ("text", "line"))
+    flags = RunFlags(time_limit=time_limit, quiet=quiet)
+    flags.begin()
+    if format not in ("text", "line"):
+        raise InputError(f"unknown format {format!r}: choose from text, line")
     if everything and limit is not None:
         raise InputError("give --limit or --all, not both")
     if folder and (output or format != "text"):
@@ -135,9 +140,8 @@ def list_command(
     is_preview = limit is None and not (everything or output or folder) and sys.stdout.isatty()
     if is_preview:
         limit = PATTERNS_ON_A_TERMINAL
-    settings: dict[str, Any] = asdict(rule_options.rules()) | asdict(bounds)
-    seconds_left = max(0, options.deadline - time.monotonic())
-    patterns = generate(size, **settings, limit=limit, seed=seed, time_limit=seconds_left)
+    settings: dict[str, Any] = rule_options.keywords() | asdict(bounds)
+    patterns = generate(size, **settings, limit=limit, seed=seed, time_limit=flags.seconds_left)
 
     found = 0
     try:

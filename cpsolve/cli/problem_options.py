@@ -7,13 +7,9 @@ from typing import Annotated
 
 import typer
 
+from cpsolve import InputError, Kind, Lexicon, Line, Problem, Rule, build_model, is_word
 from cpsolve.cli.word_options import WordOptions
-from cpsolve.errors import InputError
-from cpsolve.problem.model_files import build_model
-from cpsolve.problem.places import Line, is_word
-from cpsolve.problem.problem import Kind, Orientations, Problem
-from cpsolve.problem.rules.base import Rule
-from cpsolve.words.lexicon import Lexicon
+from cpsolve.problem.problem import Orientations
 
 _option = partial(typer.Option, rich_help_panel="Problem", show_default=False)
 

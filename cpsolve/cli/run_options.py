@@ -1,13 +1,15 @@
 """The options that say how to run, rather than what."""
 
+import time
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import Annotated
+from typing import Annotated, TypedDict
 
 import typer
 
+from cpsolve import Progress
 from cpsolve.cli import ending, terminal
-from cpsolve.search.options import RunOptions
 
 run_option = partial(typer.Option, rich_help_panel="Running", show_default=False)
 
@@ -30,6 +32,13 @@ QuietOption = Annotated[
 ]
 
 
+class _Arguments(TypedDict):
+    jobs: int | None
+    time_limit: float | None
+    scheduler: str | None
+    progress: Callable[[Progress], object]
+
+
 @dataclass(frozen=True)
 class RunFlags:
     jobs: JobsOption = None
@@ -44,25 +53,30 @@ class RunFlags:
     ] = None
     quiet: QuietOption = False
 
-    def begin(self, checkpoint: str | None = None, seed: int | None = None) -> RunOptions:
+    def begin(self, checkpoint: str | None = None, seed: int | None = None) -> None:
         """Call this first, so that the time limit and --quiet cover loading."""
         terminal.set_quiet(self.quiet)
         if checkpoint is not None:
             ending.advise_if_incomplete(f"Run the same command again to resume from {checkpoint}.")
         if seed is not None and (self.jobs or 1) > 1:
             terminal.note("note: --seed implies one job")
-        options = RunOptions(
-            self.jobs,
-            self.time_limit,
-            checkpoint,
-            self.scheduler,
-            terminal.show_progress,
-            seed,
-            ending.STARTED,
+        if self.time_limit is not None and self.time_limit >= 0:
+            ending.set_alarm(ending.STARTED + self.time_limit)
+
+    @property
+    def seconds_left(self) -> float | None:
+        if self.time_limit is None or not self.time_limit >= 0:
+            return self.time_limit  # the search refuses a bad one
+        return max(ending.STARTED + self.time_limit - time.monotonic(), 0)
+
+    def arguments(self) -> _Arguments:
+        """For a search that starts now."""
+        return _Arguments(
+            jobs=self.jobs,
+            time_limit=self.seconds_left,
+            scheduler=self.scheduler,
+            progress=terminal.show_progress,
         )
-        if self.time_limit is not None:
-            ending.set_alarm(options.deadline)
-        return options
 
 
 CheckpointOption = Annotated[

@@ -4,15 +4,12 @@ import os
 import sys
 from typing import Annotated
 
-from cpsolve.backends.registry import find_backend
+from cpsolve import Incomplete, InputError, Status, solve, write
 from cpsolve.cli import ending, summary, terminal
 from cpsolve.cli.output_options import OutputOptions, output_option
 from cpsolve.cli.problem_options import ProblemOptions
 from cpsolve.cli.run_options import BackendOption, CheckpointOption, RunFlags, SeedOption
-from cpsolve.errors import Incomplete, InputError, Status
-from cpsolve.output.formats import ONE_FILL_FORMATS, write
-from cpsolve.problem.statement import Statement
-from cpsolve.search.run import Run
+from cpsolve.output.formats import ONE_FILL_FORMATS
 
 FILLS_ON_A_TERMINAL = 20
 
@@ -31,7 +28,7 @@ def command(
     flags: RunFlags,
 ) -> None:
     """List the fills of a grid, as they are found."""
-    options = flags.begin(checkpoint, seed)
+    flags.begin(checkpoint, seed)
     if everything and limit is not None:
         raise InputError("give --limit or --all, not both")
     destination = out.destination([*problem_options.input_files, checkpoint])
@@ -44,11 +41,9 @@ def command(
         limit = 2  # aims the search at its first fills; at 1, the writer would not mention the rest
     is_preview = limit is None and not everything and out.output is None and sys.stdout.isatty()
     problem = problem_options.build()
-    run = Run(
-        Statement.of(problem),
-        find_backend(backend),
-        options,
-        limit=FILLS_ON_A_TERMINAL if is_preview else limit,
+    limit = FILLS_ON_A_TERMINAL if is_preview else limit
+    run = solve(
+        problem, limit=limit, backend=backend, seed=seed, checkpoint=checkpoint, **flags.arguments()
     )
     try:
         with summary.watching(run):
@@ -63,4 +58,4 @@ def command(
     if is_preview and run.status is Status.LIMIT:
         terminal.note("Add --all for the rest, or try `cpsolve count` or `cpsolve best`.")
     if not run.found:
-        summary.say_why_empty(problem, backend, options)
+        summary.say_why_empty(problem, backend, flags)

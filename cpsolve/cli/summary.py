@@ -4,14 +4,9 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from cpsolve.backends.registry import find_backend
+from cpsolve import Problem, Run, Status, explain
 from cpsolve.cli import ending, terminal
-from cpsolve.errors import Status
-from cpsolve.problem.problem import Problem
-from cpsolve.problem.statement import Statement
-from cpsolve.search.explain import why_empty
-from cpsolve.search.options import RunOptions
-from cpsolve.search.run import Run
+from cpsolve.cli.run_options import RunFlags
 
 # Within these, an explanation may take as long as the search did.
 _LEAST_SECONDS_TO_EXPLAIN, _MOST_SECONDS_TO_EXPLAIN = 1.5, 10.0
@@ -36,15 +31,19 @@ def summarize(run: Run) -> None:
     terminal.note(f"{terminal.counted(run.found, 'fill')} in {elapsed()} on {run.backend}: {ended}")
 
 
-def say_why_empty(problem: Problem, backend: str, options: RunOptions) -> None:
+def say_why_empty(problem: Problem, backend: str, flags: RunFlags) -> None:
     """With no rule to blame, the list is the reason, and another search would add nothing."""
     ending.cancel_alarm()
     if not problem.rules or terminal.is_quiet():
         return
     now = time.monotonic()
     seconds = min(max(now - ending.STARTED, _LEAST_SECONDS_TO_EXPLAIN), _MOST_SECONDS_TO_EXPLAIN)
-    budget = RunOptions(options.jobs, max(min(seconds, options.deadline - now), 0))
-    if reason := why_empty(Statement.of(problem), find_backend(backend), budget):
+    if (left := flags.seconds_left) is not None:
+        seconds = min(seconds, left)
+    reason = explain(
+        problem, backend=backend, time_limit=seconds, jobs=flags.jobs, has_no_fill=True
+    )
+    if reason:
         terminal.note(f"no fill: {reason}")
 
 

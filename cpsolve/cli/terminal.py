@@ -9,7 +9,7 @@ import time
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, BinaryIO, cast
 
-from cpsolve.search.options import Progress
+from cpsolve import Progress
 
 if TYPE_CHECKING:
     import rich.progress
@@ -75,6 +75,9 @@ class _Results(io.RawIOBase):
         is_pipe = stat.S_ISFIFO(os.fstat(1).st_mode)
         # A pipe takes this much whole or not at all, so a stop never leaves half a line in it.
         self._most = getattr(select, "PIPE_BUF", sys.maxsize) if is_pipe else sys.maxsize
+
+    def isatty(self) -> bool:
+        return self._is_terminal
 
     def write(self, data: Any) -> int:
         if self._is_terminal:

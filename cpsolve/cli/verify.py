@@ -4,13 +4,12 @@ from typing import Annotated
 
 import typer
 
-from cpsolve.checking.verify import verify
+from cpsolve import InputError, verify
 from cpsolve.cli import terminal
 from cpsolve.cli.ending import ExitCode
 from cpsolve.cli.problem_options import ProblemOptions
 from cpsolve.cli.run_options import QuietOption
-from cpsolve.errors import InputError
-from cpsolve.words.unpacking import display_name
+from cpsolve.words.files.unpacking import display_name
 
 
 def command(

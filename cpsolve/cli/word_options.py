@@ -7,10 +7,8 @@ from typing import Annotated, Any
 
 import typer
 
-from cpsolve.errors import InputError
+from cpsolve import InputError, Lexicon, load_words
 from cpsolve.words.entries import DecimalMark, Layout
-from cpsolve.words.lexicon import Lexicon
-from cpsolve.words.loading import load_words
 
 _option = partial(typer.Option, rich_help_panel="Words", show_default=False)
 _letters = partial(_option, rich_help_panel="Letters")

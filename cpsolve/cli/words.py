@@ -7,10 +7,10 @@ from typing import Annotated, Literal
 
 import typer
 
+from cpsolve import Lexicon
 from cpsolve.cli import terminal
 from cpsolve.cli.word_options import WordOptions
 from cpsolve.words.entries import ListReport
-from cpsolve.words.lexicon import Lexicon
 
 _MOST_LETTERS_SHOWN = 200
 _WORDS_SHOWN = 5

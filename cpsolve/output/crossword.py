@@ -7,7 +7,7 @@ from cpsolve.errors import InputError, notify
 from cpsolve.output.capitals import capital
 from cpsolve.problem.fill import Fill
 from cpsolve.problem.grid import Cells, Grid, Layout, crossword_slots
-from cpsolve.search.run import Run, statement_of
+from cpsolve.search.run import Run
 
 
 class Entry(NamedTuple):
@@ -35,7 +35,7 @@ class Crossword(NamedTuple):
 def first_crossword(fills: Iterable[Fill], format: str) -> Crossword | None:
     """The first fill, if there is one. It never asks for a second, which could take hours."""
     if isinstance(fills, Run):
-        _number(statement_of(fills).grid, format)  # refuse before the search, not after it
+        _number(fills.task.statement.grid, format)  # refuse before the search, not after it
     fill = next(iter(fills), None)
     if fill is None:
         notify(f"there is no fill, so no .{format} file was written")

@@ -6,7 +6,7 @@ from typing import BinaryIO
 from cpsolve.output.templates import Template, joined, write_templates
 from cpsolve.problem.fill import Fill
 from cpsolve.problem.grid import Grid
-from cpsolve.search.run import Run, statement_of
+from cpsolve.search.run import Run
 
 
 def write(fills: Iterable[Fill], out: BinaryIO) -> None:
@@ -22,4 +22,4 @@ def write(fills: Iterable[Fill], out: BinaryIO) -> None:
 
     write_templates(fills, out, template)
     if isinstance(fills, Run):
-        template(statement_of(fills).grid)  # a run with no fill still gets its header
+        template(fills.task.statement.grid)  # a run with no fill still gets its header

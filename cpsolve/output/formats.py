@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import BinaryIO
 
 from cpsolve.errors import InputError
-from cpsolve.output.destination import FilePath, opened
+from cpsolve.output.destination import FilePath, check_writable, opened
 from cpsolve.problem.fill import Fill
 
 FORMATS = ("text", "line", "jsonl", "csv", "html", "ipuz", "puz")
@@ -25,19 +25,19 @@ def write(fills: Iterable[Fill], file: FilePath | BinaryIO, format: str | None =
     Pass a Run itself for speed. A path is left alone until there is something to write.
     """
     fills = [fills] if isinstance(fills, Fill) else fills
-    format = format or format_of(file) or "line"
-    check_format(format)
+    format = check_destination(file, format) or "line"
     with opened(file, may_be_empty=format not in ONE_FILL_FORMATS) as out:
         importlib.import_module(f"cpsolve.output.{format}").write(fills, out)
 
 
-def format_of(file: FilePath | BinaryIO | None) -> str | None:
-    """The format that a path's extension names, if any."""
-    if not isinstance(file, str | os.PathLike):
-        return None
-    return _BY_EXTENSION.get(os.path.splitext(file)[1].lower())
+def check_destination(file: FilePath | BinaryIO, format: str | None = None) -> str | None:
+    """Refuse now, rather than after a long search, a file or format that cannot be written.
 
-
-def check_format(format: str) -> None:
-    if format not in FORMATS:
+    Returns the format, which by default is the one that the path's extension names, if any.
+    """
+    if isinstance(file, str | os.PathLike):
+        check_writable(file)
+        format = format or _BY_EXTENSION.get(os.path.splitext(file)[1].lower())
+    if format and format not in FORMATS:
         raise InputError(f"there is no format {format!r}: choose from {', '.join(FORMATS)}")
+    return format or None

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from types import ModuleType
-from typing import IO, Any, BinaryIO
+from typing import BinaryIO
 
 from cpsolve.errors import InputError, import_extra
 from cpsolve.output.crossword import Crossword, first_crossword, notify_of_the_rest
@@ -12,17 +12,13 @@ _LAST_OF_LATIN_1 = "\xff"
 
 
 def write(fills: Iterable[Fill], out: BinaryIO) -> None:
-    refuse_terminal(out)
+    if out.isatty():
+        raise InputError("a .puz file is binary, so it cannot go to a terminal: add -o FILE.puz")
     puzpy = import_extra("puz", "puz", "writing a .puz file")
     if crossword := first_crossword(fills, "puz"):
         out.write(_encode(crossword, puzpy))
         out.flush()
         notify_of_the_rest(fills, "puz")
-
-
-def refuse_terminal(out: IO[Any]) -> None:
-    if out.isatty():
-        raise InputError("a .puz file is binary, so it cannot go to a terminal: add -o FILE.puz")
 
 
 def _encode(crossword: Crossword, puzpy: ModuleType) -> bytes:

@@ -7,10 +7,11 @@ import codecs
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import BinaryIO
 
+from cpsolve.execution.task import Batch
 from cpsolve.problem.fill import Fill
 from cpsolve.problem.grid import BLOCK, Grid, Layout
-from cpsolve.search.enumeration import FillBatch
-from cpsolve.search.run import Run, batches_of
+from cpsolve.search.fill_task import FillTask
+from cpsolve.search.run import Run
 
 Template = Sequence[str | int]
 """Text, and the numbers of the cells whose letters go between it."""
@@ -35,21 +36,21 @@ def _texts(fills: Iterable[Fill], template_for: Callable[[Grid], Template]) -> I
         yield from (_render(template_for(fill.grid), fill) for fill in fills)
         return
     template: Template = ()
-    for batch in batches_of(fills):
-        template = template or template_for(batch.statement.grid)
-        yield render_batch(template, batch)
+    for batch in fills.batches():
+        template = template or template_for(fills.task.statement.grid)
+        yield render_batch(template, fills.task, batch)
 
 
 def _render(template: Template, fill: Fill) -> str:
     return "".join([part if isinstance(part, str) else fill.letters[part] for part in template])
 
 
-def render_batch(template: Template, batch: FillBatch) -> str:
-    formula = batch.formula
+def render_batch(template: Template, task: FillTask, batch: Batch) -> str:
+    formula = task.formula
     literals = {c for part in template if isinstance(part, str) for c in part}
     symbols = "".join([*formula.alphabet, *literals])
     if batch.size < 4 or len(symbols) > 256 or len(symbols) > len(formula.alphabet) + len(literals):
-        return "".join([_render(template, fill) for fill in batch.fills()])
+        return "".join([_render(template, fill) for fill in task.fills(batch)])
     # Work in one byte a character, where the first codes are the letters' own values.
     blank, holes = bytearray(), []
     for part in template:

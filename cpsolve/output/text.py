@@ -7,7 +7,7 @@ from cpsolve.output.templates import Template, joined, render_batch
 from cpsolve.problem.fill import Fill, display_width
 from cpsolve.problem.grid import Grid
 from cpsolve.search.best import RankedFill
-from cpsolve.search.run import Run, batches_of
+from cpsolve.search.run import Run
 
 
 def write(fills: Iterable[Fill], out: BinaryIO) -> None:
@@ -25,14 +25,14 @@ def _captioned(fill: Fill) -> str:
 
 def _run_texts(run: Run) -> Iterable[str]:
     template: Template | None = None
-    for batch in batches_of(run):
+    for batch in run.batches():
         if template is None:
-            is_narrow = all(display_width(letter) == 1 for letter in batch.formula.alphabet)
-            template = _template(batch.statement.grid) if is_narrow else ()
+            is_narrow = all(display_width(letter) == 1 for letter in run.task.formula.alphabet)
+            template = _template(run.task.statement.grid) if is_narrow else ()
         if template:
-            yield render_batch(template, batch)
+            yield render_batch(template, run.task, batch)
         else:  # wide letters need padding, which differs from fill to fill
-            yield "".join(f"{fill}\n\n" for fill in batch.fills())
+            yield "".join(f"{fill}\n\n" for fill in run.task.fills(batch))
 
 
 def _template(grid: Grid) -> Template:

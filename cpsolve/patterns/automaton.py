@@ -10,13 +10,13 @@ from itertools import product
 from typing import NamedTuple, TypeVar
 
 from cpsolve.patterns.blocks import Block, cut_into_blocks
-from cpsolve.patterns.rules import Run
+from cpsolve.patterns.rules import WhiteRun
 
 DEAD = -1
 
-Allows = Callable[[Run], bool]
+Allows = Callable[[WhiteRun], bool]
 
-Fit = Callable[[Run, Run], bool]
+Fit = Callable[[WhiteRun, WhiteRun], bool]
 """Whether two halves make a valid line. Each is given by its open run, read towards the middle."""
 
 
@@ -49,7 +49,7 @@ def at_block(allows: Allows) -> Fit:
     return lambda first, second: allows(first) and allows(second)
 
 
-def through(allows: Allows, middle: Run) -> Fit:
+def through(allows: Allows, middle: WhiteRun) -> Fit:
     return lambda first, second: allows(first + middle + second[::-1])
 
 
@@ -85,16 +85,18 @@ def derive(allows: Allows, half: int, fits: Sequence[Fit], mirror: bool = False)
     return Automaton(layers[::-1], joints)
 
 
-def _state(run: Run, allows: Allows, deeper: dict[Run, int]) -> State:
+def _state(run: WhiteRun, allows: Allows, deeper: dict[WhiteRun, int]) -> State:
     after_block = deeper[()] if allows(run) else DEAD
     return State((after_block, deeper.get((*run, False), DEAD), deeper[*run, True]), *_tail(run))
 
 
-def _tail(run: Run) -> tuple[bool, bool]:
+def _tail(run: WhiteRun) -> tuple[bool, bool]:
     return bool(run), len(run) > 1 and run[-1]
 
 
-def _classify(runs: list[Run], fit: Fit, mirror: bool) -> tuple[dict[Run, int], list[int]]:
+def _classify(
+    runs: list[WhiteRun], fit: Fit, mirror: bool
+) -> tuple[dict[WhiteRun, int], list[int]]:
     """The class of each run, and the partners of each class."""
     if mirror:
         class_of = {run: 0 if fit(run, run) else DEAD for run in runs}
@@ -110,8 +112,8 @@ _Outlook = TypeVar("_Outlook", bound=Hashable)
 
 
 def _number(
-    outlooks: dict[Run, _Outlook], is_dead: Callable[[_Outlook], bool]
-) -> tuple[dict[Run, int], list[_Outlook]]:
+    outlooks: dict[WhiteRun, _Outlook], is_dead: Callable[[_Outlook], bool]
+) -> tuple[dict[WhiteRun, int], list[_Outlook]]:
     """Give runs with equal outlooks the same number. Also returns the outlook of each number."""
     numbers: dict[_Outlook, int] = {}
     number_of = {

@@ -2,11 +2,12 @@
 
 import os
 from collections.abc import Callable
-from contextlib import closing
 from dataclasses import replace
 from typing import TYPE_CHECKING, Literal, get_args
 
 from cpsolve.errors import InputError, notify
+from cpsolve.execution.loop import Execution
+from cpsolve.execution.options import Progress, RunOptions
 from cpsolve.patterns import memory
 from cpsolve.patterns.rules import (
     SHORTEST_WORD,
@@ -17,9 +18,7 @@ from cpsolve.patterns.rules import (
     require_size,
     require_whole,
 )
-from cpsolve.patterns.tasks import Quadrants, Rows
-from cpsolve.search.options import Progress, RunOptions
-from cpsolve.search.running import execute
+from cpsolve.patterns.tasks import ByQuadrants, ByRows
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -52,29 +51,25 @@ def count(
     Incomplete, whose `found` is a lower bound.
     """
     options = RunOptions(jobs, time_limit, checkpoint, scheduler, progress)
-    return run_task(choose_task(size, Rules(style, symmetry, edge_rule), method), options)
-
-
-def run_task(task: Quadrants | Rows, options: RunOptions) -> int:
+    task = choose_task(size, Rules(style, symmetry, edge_rule), method)
     if options.scheduler is not None:  # each worker also checks its own machine
         memory.workers_that_fit(task.method, task.size, task.rules, memory.LARGEST_MACHINE)
-    elif (room := task.workers_that_fit()) < options.workers and isinstance(task, Quadrants):
+    elif (room := task.workers_that_fit()) < options.workers and isinstance(task, ByQuadrants):
         notify(f"there is memory for only {room} of {options.workers} jobs")
         options = replace(options, jobs=room)
     try:
-        with closing(execute(task, options)) as batches:
-            return sum(batch.size for batch in batches)
+        return Execution(task, options).count()
     except OverflowError as error:
         raise InputError(
             f"size {task.size} is too large to count by {task.method}: {error}"
         ) from None
 
 
-def choose_task(size: int, rules: Rules, method: Method) -> Quadrants | Rows:
+def choose_task(size: int, rules: Rules, method: Method) -> ByQuadrants | ByRows:
     require_choice("method", method, get_args(Method))
     require_whole("the size", size, SHORTEST_WORD)
     if method == "quadrants" and size % 2 == 0:
         raise InputError(f"quadrants needs an odd size, and {size} is even: count by rows")
-    task = Rows(size, rules) if method == "rows" or size % 2 == 0 else Quadrants(size, rules)
+    task = ByRows(size, rules) if method == "rows" or size % 2 == 0 else ByQuadrants(size, rules)
     require_size(size, task.largest_size, f"counting by {task.method}")
     return task

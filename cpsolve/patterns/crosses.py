@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from cpsolve.patterns.automaton import Allows, Fit, at_block, crossings, through
-from cpsolve.patterns.rules import Run
+from cpsolve.patterns.rules import WhiteRun
 
 JOINTS = "#o+-"
 
@@ -58,7 +58,7 @@ class Crosses:
     """Every cross of one size, once for each pair of transposes."""
 
     def __init__(self, allows: Allows, half: int) -> None:
-        self._centres: dict[str, set[Run]] = {}
+        self._centres: dict[str, set[WhiteRun]] = {}
         """For each arm, the centres that it allows: the empty run, or a run of one."""
         for closed, run in _halves(allows, half):
             for centre in ((), *((mark,) for mark in crossings(allows))):
@@ -82,9 +82,9 @@ class Crosses:
         return (not other.endswith("#"),) in self._centres[arm]
 
 
-def _halves(allows: Allows, length: int) -> list[tuple[str, Run]]:
+def _halves(allows: Allows, length: int) -> list[tuple[str, WhiteRun]]:
     """Each valid start of a line: its text up to the last block, and the run after that."""
-    halves: list[tuple[str, Run]] = [("", ())]
+    halves: list[tuple[str, WhiteRun]] = [("", ())]
     for _ in range(length):
         longer = [(closed, (*run, mark)) for closed, run in halves for mark in crossings(allows)]
         for closed, run in halves:
@@ -94,7 +94,7 @@ def _halves(allows: Allows, length: int) -> list[tuple[str, Run]]:
     return halves
 
 
-def _spell(run: Run, whole: Run) -> str | None:
+def _spell(run: WhiteRun, whole: WhiteRun) -> str | None:
     """The text of the start of a whole run. None for a cell that has no white neighbour at all."""
     if len(run) == len(whole) == 1:
         return "o" if run[0] else None

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from itertools import islice
 
+from cpsolve.execution.options import RunOptions
 from cpsolve.patterns.bounds import Bound
 from cpsolve.patterns.pattern import Pattern
 from cpsolve.patterns.rules import Rules, Style, Symmetry, require_size, require_whole
-from cpsolve.search.options import RunOptions
 
 LARGEST_SIZE = 35
 """Beyond the largest crosswords in print."""

@@ -3,8 +3,8 @@
 import os
 
 from cpsolve.patterns.pattern import WHITE, Pattern
+from cpsolve.problem.files.grids import read_rows
 from cpsolve.problem.grid import BLOCK
-from cpsolve.problem.shape import read_rows
 from cpsolve.words.spelling import Spelling
 
 

@@ -9,21 +9,21 @@ from cpsolve.errors import InputError
 Style = Literal["american", "british"]
 Symmetry = Literal["rotation", "mirror"]
 
-Run = tuple[bool, ...]
+WhiteRun = tuple[bool, ...]
 """A run of white cells: for each, whether it has a white neighbour to either side of the run."""
 
-RunRule = Callable[[Run], Iterator[tuple[str, str]]]
+RunRule = Callable[[WhiteRun], Iterator[tuple[str, str]]]
 """Yields the name of each rule that a run breaks, and how it breaks it."""
 
 SHORTEST_WORD = 3
 
 
-def american_faults(run: Run) -> Iterator[tuple[str, str]]:
+def american_faults(run: WhiteRun) -> Iterator[tuple[str, str]]:
     if len(run) < SHORTEST_WORD:
         yield "length", f"is {len(run)} long, and a word needs {SHORTEST_WORD}"
 
 
-def british_faults(run: Run) -> Iterator[tuple[str, str]]:
+def british_faults(run: WhiteRun) -> Iterator[tuple[str, str]]:
     if len(run) == 1:
         return
     if len(run) < SHORTEST_WORD:
@@ -59,7 +59,7 @@ class Rules:
     def mirror(self) -> bool:
         return self.symmetry == "mirror"
 
-    def allows(self, run: Run) -> bool:
+    def allows(self, run: WhiteRun) -> bool:
         """Whether a run is valid. The empty run, between two blocks, is."""
         return not run or next(RUN_RULES[self.style](run), None) is None
 

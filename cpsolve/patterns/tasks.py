@@ -1,5 +1,6 @@
 """The two counting methods as tasks, for the machinery that the word search also runs on."""
 
+from abc import abstractmethod
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -8,33 +9,31 @@ from math import prod
 from typing import ClassVar, Self
 
 from cpsolve import kernels
-from cpsolve.errors import InputError
+from cpsolve.execution.task import DoPart, Emit, ForeignPlan, Plan, Stored, Task
 from cpsolve.patterns import crosses, memory
 from cpsolve.patterns.automaton import Automaton, at_block, derive, through
 from cpsolve.patterns.rules import Rules
-from cpsolve.search.task import Emit, Plan, Worker
 
-# Large units are faster, since the top arms in one share their first rows. These are the least
-# that let workers finish together, show progress, and lose little when a unit is done again.
-_UNITS_PER_WORKER = 8
-_UNITS = 24
-_SMALL_UNITS = 128
+# Large parts are faster, since the top arms in one share their first rows. These are the least
+# that let workers finish together, show progress, and lose little when a part is done again.
+_PARTS_PER_WORKER = 8
+_PARTS = 24
+_SMALL_PARTS = 128
 
 _WORK_PER_CELL = {"#": 1.0, "o": 1.5, "+": 1.3, "-": 0.7}
 """Roughly how each cell of the top arm multiplies the time that a cross takes."""
 
 
 @dataclass(frozen=True)
-class _Counting:
-    """What the two tasks have in common. Each is small and picklable, so it is its own `Work`."""
+class _Counting(Task):
+    """What the two tasks have in common. Each is small and picklable, so it is its own Worker."""
 
     size: int
     rules: Rules
 
     method: ClassVar[str]
     largest_size: ClassVar[int]
-    setup: ClassVar[str]
-    """Names the meaning of the units. A release that changes their meaning must change it."""
+    version: ClassVar[int] = 1
 
     def identity(self) -> str:
         edge_rule = "edge rule" if self.rules.edge_rule else "no edge rule"
@@ -43,10 +42,17 @@ class _Counting:
             f"{self.rules.symmetry}, {edge_rule}"
         )
 
-    def work(self, setup: str) -> Self:
-        if setup != self.setup:
-            raise InputError("the checkpoint is from a release that cuts the count up differently")
+    def resume(self, stored: Stored) -> None:
+        if stored.identity != self.identity():
+            raise ForeignPlan
+        if stored.plan.version != self.version:
+            raise ForeignPlan("is from a release that cuts the count up differently")
+
+    def worker(self) -> Self:
         return self
+
+    @abstractmethod
+    def start(self) -> DoPart: ...
 
     @property
     def on_threads(self) -> bool:
@@ -58,17 +64,16 @@ class _Counting:
         return memory.workers_that_fit(self.method, self.size, self.rules, memory.machine_bytes())
 
 
-class Rows(_Counting):
-    """One unit: each row needs all of the row before."""
+class ByRows(_Counting):
+    """One part: each row needs all of the row before."""
 
     method = "rows"
     largest_size = 15
-    setup = "whole"
 
-    def plan(self, workers: int, small_units: bool) -> Plan:
-        return Plan(self.setup, [b""], [1.0])
+    def plan(self, jobs: int, small_parts: bool) -> Plan:
+        return Plan(self.method, self.version, [b""], [1.0])
 
-    def start(self) -> Worker:
+    def start(self) -> DoPart:
         self.workers_that_fit()
         from cpsolve.kernels._patterns import count_by_rows
 
@@ -79,22 +84,21 @@ class Rows(_Counting):
             fits = [through(allows, ())]
         lines = derive(allows, size // 2, fits)
 
-        def count(unit: bytes, emit: Emit) -> None:
+        def count(part: bytes, emit: Emit) -> None:
             emit(count_by_rows(lines, size, rules.edge_rule, rules.mirror, _poll(emit)), b"")
 
         return count
 
 
-class Quadrants(_Counting):
-    """A unit is the start of a top arm, in ASCII, and stands for the crosses that have it."""
+class ByQuadrants(_Counting):
+    """A part is the start of a top arm, in ASCII, and stands for the crosses that have it."""
 
     method = "quadrants"
     largest_size = 25
-    setup = "starts of top arms"
 
-    def plan(self, workers: int, small_units: bool) -> Plan:
+    def plan(self, jobs: int, small_parts: bool) -> Plan:
         arms = self._crosses.arms
-        wanted = max(_UNITS_PER_WORKER * workers, _SMALL_UNITS if small_units else _UNITS)
+        wanted = max(_PARTS_PER_WORKER * jobs, _SMALL_PARTS if small_parts else _PARTS)
         length = 0
         while length < self.size // 2 and len({arm[:length] for arm in arms}) < wanted:
             length += 1
@@ -104,19 +108,19 @@ class Quadrants(_Counting):
             crosses_worth = len(arms) - index + len(arms) / 3
             work_per_cross = prod(_WORK_PER_CELL[cell] for cell in top)
             weights[top[:length].encode()] += crosses_worth * work_per_cross
-        units = sorted(weights, key=weights.__getitem__, reverse=True)
-        return Plan(self.setup, units, [weights[unit] for unit in units])
+        parts = sorted(weights, key=weights.__getitem__, reverse=True)
+        return Plan(self.method, self.version, parts, [weights[part] for part in parts])
 
-    def start(self) -> Worker:
+    def start(self) -> DoPart:
         self.workers_that_fit()
         from cpsolve.kernels._patterns import QuadrantCounter
 
         counter = QuadrantCounter(self._lines, self.rules.edge_rule, self.rules.mirror)
         joints = {arm: crosses.joint_numbers(arm) for arm in sorted(self._crosses.arms)}
 
-        def count(unit: bytes, emit: Emit) -> None:
+        def count(part: bytes, emit: Emit) -> None:
             for top in joints:
-                if not top.startswith(unit.decode()):
+                if not top.startswith(part.decode()):
                     continue
                 cases = list(self._crosses.with_top(top))
                 lefts = [
@@ -127,9 +131,9 @@ class Quadrants(_Counting):
 
         return count
 
-    def work(self, setup: str) -> Self:
+    def worker(self) -> Self:
         self._lines  # noqa: B018 - derived once here, and not by every worker
-        return super().work(setup)
+        return self
 
     @cached_property
     def _lines(self) -> Automaton:

@@ -1,1 +1,1 @@
-"""Stating a problem (grid, lexicon and rules) and lowering it to a formula."""
+"""What a user states: a grid, a lexicon and rules."""

@@ -1,68 +1,36 @@
-"""What rules lower themselves onto. It speaks in cells and letters, and stores integers."""
+"""What rules lower themselves onto. It speaks in cells and letters."""
 
-import math
 import operator
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
-from itertools import chain, product
-from typing import Any, SupportsIndex, cast
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from typing import TYPE_CHECKING, Any, SupportsIndex
 
 from cpsolve.errors import InputError
-from cpsolve.problem.formula import (
-    Distinct,
-    Formula,
-    Order,
-    Rows,
-    Sum,
-    Table,
-    Term,
-    Variables,
-    bounded_sum,
-)
-from cpsolve.problem.grid import Cells, Grid
-from cpsolve.problem.simplify import simplify
+from cpsolve.problem.grid import Grid
 from cpsolve.words.lexicon import Lexicon
+
+if TYPE_CHECKING:
+    from cpsolve.problem.rules.base import BuiltInRule
 
 Variable = SupportsIndex
 """A cell, or what `derive` returned."""
 
-MAX_DERIVED_ROWS = 5_000_000
 MAX_WEIGHT = 2**40
 
 
-class Lowering:
-    """Collects the primitives of a problem. A rule's `lower` calls the methods below."""
+class Lowering(ABC):
+    """Collects what rules demand. A rule's `lower` calls the methods below."""
 
-    def __init__(self, grid: Grid, lexicon: Lexicon, own_lists: Mapping[Cells, Lexicon]) -> None:
-        self.grid = grid
-        self.lexicon = lexicon
-        self._own_lists = own_lists
-        self._spelled: dict[tuple[int, Lexicon], Sequence[str]] = {}
-        self._encoded: dict[tuple[int, Lexicon], Rows] = {}
-        for slot in grid.slots:
-            self._spell(len(slot), own_lists.get(slot, lexicon))
-        self.alphabet: tuple[str, ...] = tuple(sorted(set().union(*self._spelled.values())))
-        """Every letter that a cell might hold."""
-        codes: dict[Any, int] = {letter: code for code, letter in enumerate(self.alphabet)}
-        self._codes = [codes] * len(grid.labels)
-        self._equal: list[tuple[int, int]] = []
-        self._tables: list[Table] = []
-        self._definitions: list[Table] = []
-        self._distincts: list[Distinct] = []
-        self._orders: list[Order] = []
-        self._sums: list[Sum] = []
+    grid: Grid
+    lexicon: Lexicon
+    alphabet: tuple[str, ...]
+    """Every letter that a cell might hold."""
 
+    @abstractmethod
     def allow(self, variables: Iterable[Variable], rows: Iterable[Sequence[Hashable]]) -> None:
         """The variables take the values of one of the rows: letters, for cells."""
-        numbers = self._numbers(variables)
-        codes = [self._codes[number] for number in numbers]
-        encoded = []
-        for row in rows:
-            if len(row) != len(numbers):
-                raise InputError(f"the row {row!r} should have {len(numbers)} values")
-            if all(map(operator.contains, codes, row)):
-                encoded.append(tuple(map(operator.getitem, codes, row)))
-        self._tables.append(Table(numbers, tuple(dict.fromkeys(encoded))))
 
+    @abstractmethod
     def word(
         self,
         cells: Iterable[Variable],
@@ -70,33 +38,20 @@ class Lowering:
         keep: Callable[[str], object] | None = None,
     ) -> None:
         """The cells spell a word that `keep` accepts, from `words` or else from their own list."""
-        numbers = self._cells(cells)
-        lexicon = self._own_lists.get(numbers, self.lexicon) if words is None else words
-        rows = self._encode(len(numbers), lexicon)
-        if keep is not None:
-            spell = self.alphabet.__getitem__
-            rows = tuple(row for row in rows if keep("".join(map(spell, row))))
-        self._tables.append(Table(numbers, rows))
 
+    @abstractmethod
     def same(self, first: Variable, second: Variable) -> None:
         """Two cells hold the same letter."""
-        one, other = self._cells([first, second])
-        self._equal.append((one, other))
 
+    @abstractmethod
     def differ(self, lines: Iterable[Iterable[Variable]]) -> None:
         """No two of these lines of cells read the same."""
-        by_length: dict[int, list[Variables]] = {}
-        for line in map(self._cells, lines):
-            by_length.setdefault(len(line), []).append(line)
-        self._distincts += [Distinct(tuple(same)) for same in by_length.values() if len(same) > 1]
 
+    @abstractmethod
     def in_order(self, smaller: Iterable[Variable], larger: Iterable[Variable]) -> None:
         """One line of cells is alphabetically no later than another of the same length."""
-        order = Order(self._cells(smaller), self._cells(larger))
-        if len(order.smaller) != len(order.larger):
-            raise InputError("in_order needs two lines of the same length")
-        self._orders.append(order)
 
+    @abstractmethod
     def total(
         self,
         terms: Iterable[tuple[Variable, Hashable, int]],
@@ -104,92 +59,22 @@ class Lowering:
         high: int | None = None,
     ) -> None:
         """Bound a sum, to which each (variable, value, weight) adds its weight if it is so."""
-        self._sums.append(bounded_sum(self._terms(terms), low, high))
 
+    @abstractmethod
     def derive(self, inputs: Iterable[Variable], function: Callable[..., Hashable]) -> int:
         """A new variable, whose value is `function` of the inputs' values.
 
         The function is tabulated, so give it two or three inputs, and chain calls for more.
         """
-        numbers = self._numbers(inputs)
-        domains = [self._codes[number] for number in numbers]
-        if math.prod(map(len, domains)) > MAX_DERIVED_ROWS:
-            raise InputError(f"a derived variable may have {MAX_DERIVED_ROWS:,} inputs at most")
-        results = [function(*values) for values in product(*domains)]
-        # False comes before True, because searches try a flag's last value first.
-        codes = {value: code for code, value in enumerate(sorted(set(results), key=repr))}
-        keys = product(*(domain.values() for domain in domains))
-        rows = tuple((*key, codes[value]) for key, value in zip(keys, results, strict=True))
-        self._definitions.append(Table((*numbers, len(self._codes)), rows))
-        self._codes.append(codes)
-        return len(self._codes) - 1
 
+    @abstractmethod
     def values(self, variable: Variable) -> tuple[Any, ...]:
         """The values that a variable might take."""
-        return tuple(self._codes[self._numbers([variable])[0]])
 
-    def _terms(self, terms: Iterable[tuple[Variable, Hashable, int]]) -> list[Term]:
-        encoded = []
-        for variable, value, weight in terms:
-            (number,) = self._numbers([variable])
-            if value in self._codes[number]:
-                encoded.append(Term(number, self._codes[number][value], whole_weight(weight)))
-        return encoded
-
-    def _numbers(self, variables: Iterable[Variable]) -> Variables:
-        numbers = tuple(map(operator.index, variables))
-        if not numbers or not all(0 <= number < len(self._codes) for number in numbers):
-            raise InputError("a rule names no cell, or a cell of another grid")
-        return numbers
-
-    def _cells(self, cells: Iterable[Variable]) -> Variables:
-        numbers = self._numbers(cells)
-        if max(numbers) >= len(self.grid.labels):
-            raise InputError("a rule gives a derived variable where only cells will do")
-        return numbers
-
-    def _spell(self, length: int, lexicon: Lexicon) -> Sequence[str]:
-        """The letters of all the words of a length, end to end."""
-        key = (length, lexicon)
-        if key not in self._spelled:
-            words = lexicon.of_length(length)
-            if not words:
-                raise InputError(f"the word list has no word of length {length}")
-            text = "".join(words)
-            self._spelled[key] = (
-                text
-                if len(text) == length * len(words)
-                else list(chain.from_iterable(map(lexicon.spelling.letters, words)))
-            )
-        return self._spelled[key]
-
-    def _encode(self, length: int, lexicon: Lexicon) -> Rows:
-        key = (length, lexicon)
-        if key not in self._encoded:
-            letters = self._spell(length, lexicon)
-            foreign = dict.fromkeys(set(letters).difference(self.alphabet), -1)
-            codes = map((self._codes[0] | foreign).__getitem__, letters)
-            rows = zip(*[codes] * length, strict=True)
-            self._encoded[key] = tuple([r for r in rows if -1 not in r] if foreign else rows)
-        return self._encoded[key]
-
-
-def finish(lowering: Lowering, objective: Iterable[tuple[int, str, int]] | None) -> Formula:
-    """The formula of all that was lowered. It is no method, since rules must not call it."""
-    grid = lowering.grid
-    formula = Formula(
-        alphabet=lowering.alphabet,
-        cells=tuple(range(len(grid.labels))),
-        sizes=tuple(map(len, lowering._codes)),
-        word_tables=tuple(lowering._tables),
-        definitions=tuple(lowering._definitions),
-        distincts=tuple(lowering._distincts),
-        orders=tuple(lowering._orders),
-        sums=tuple(lowering._sums),
-        objective=None if objective is None else tuple(lowering._terms(objective)),
-        rectangle=cast(tuple[Variables, ...], grid.layout) if grid.is_rectangle else None,
-    )
-    return simplify(formula, lowering._equal)
+    def built_in(self, rule: "BuiltInRule") -> None:
+        """Built-in rules all pass through here, so that a checkpoint can know them by their facts
+        rather than by today's lowering."""
+        rule.state(self)
 
 
 def whole_weight(weight: SupportsIndex) -> int:

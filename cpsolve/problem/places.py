@@ -35,44 +35,44 @@ class Cell(Place):
     """One cell. Compare it with a letter or another cell, by == or !=, to make a rule."""
 
     def __init__(self, scope: Scope, number: int) -> None:
-        self._scope = scope
-        self._number = number
+        self.scope = scope
+        self.number = number
 
     def one_of(self, letters: Iterable[str]) -> Rule:
         """The cell holds one of some letters, such as "aeiou"."""
-        spelling = self._scope.spelling
+        spelling = self.scope.spelling
         texts = [letters] if isinstance(letters, str) else letters
         allowed = frozenset(letter for text in texts for letter in parse_word(text, spelling))
         description = f"{self} is one of {', '.join(sorted(allowed))}"
-        return LettersAmong(description, [(self._number, allowed)])
+        return LettersAmong(description, [(self.number, allowed)])
 
     def __eq__(self, other: "Cell | str") -> Rule:  # type: ignore[override]
         if isinstance(other, Cell):
-            return SameLetters(f"{self} equals {other}", [(self._number, other._number)])
+            return SameLetters(f"{self} equals {other}", [(self.number, other.number)])
         letter = self._letter(other)
-        return LettersAmong(f"{self} is {letter}", [(self._number, frozenset([letter]))])
+        return LettersAmong(f"{self} is {letter}", [(self.number, frozenset([letter]))])
 
     def __ne__(self, other: "Cell | str") -> Rule:  # type: ignore[override]
         if isinstance(other, Cell):
-            return AllDifferent(f"{self} differs from {other}", [(self._number,), (other._number,)])
+            return AllDifferent(f"{self} differs from {other}", [(self.number,), (other.number,)])
         letter = self._letter(other)
-        return NotLetter(f"{self} is not {letter}", self._number, letter)
+        return NotLetter(f"{self} is not {letter}", self.number, letter)
 
     def _letter(self, other: object) -> str:
         if not isinstance(other, str):
             raise TypeError(f"a cell compares with a letter or another cell, not {other!r}")
-        return parse_letter(other, self._scope.spelling)
+        return parse_letter(other, self.scope.spelling)
 
     def read(self, letters: Sequence[str]) -> str:
-        return letters[self._number]
+        return letters[self.number]
 
     __hash__ = object.__hash__
 
     def __index__(self) -> int:
-        return self._number
+        return self.number
 
     def __str__(self) -> str:
-        return self._scope.grid.cell_name(self._number)
+        return self.scope.grid.cell_name(self.number)
 
     def __repr__(self) -> str:
         return f"<Cell: {self}>"
@@ -89,14 +89,14 @@ class Line(Place):
         self._cells = tuple(cell for cell in self._with_blocks if cell is not None)
         if not all(isinstance(cell, Cell) for cell in self._cells):
             raise TypeError("a line is made of cells, such as problem[0, 0]")
-        self._numbers: Cells = tuple(cell._number for cell in self._cells)
+        self.numbers: Cells = tuple(cell.number for cell in self._cells)
         self._name = name or f"({', '.join(map(str, self._cells))})"
 
     @property
-    def _scope(self) -> Scope:
+    def scope(self) -> Scope:
         if not self._cells:
             raise InputError(f"{self} has no open cell")
-        return self._cells[0]._scope
+        return self._cells[0].scope
 
     def matches(self, pattern: str | re.Pattern[str]) -> Rule:
         """It matches a pattern such as "s.[aeiou].e", or a slot matches a compiled regex in full.
@@ -106,7 +106,7 @@ class Line(Place):
         if isinstance(pattern, re.Pattern):
             slot = self._slot("a regular expression")
             return MatchesRegex(f"{self} matches /{pattern.pattern}/", slot, pattern)
-        marks = parse_marks(pattern, self._scope.spelling)
+        marks = parse_marks(pattern, self.scope.spelling)
         cells = self._cells if len(marks) == len(self._cells) else self._with_blocks
         if len(marks) != len(cells):
             raise InputError(
@@ -118,56 +118,56 @@ class Line(Place):
                 actual = "a block" if cell is None else "an open cell"
                 raise InputError(f"{self} has {actual} at place {place}, unlike {pattern!r}")
             if cell is not None and mark.letters:
-                sets.append((cell._number, mark.letters))
+                sets.append((cell.number, mark.letters))
         return LettersAmong(f"{self} matches {pattern}", sets)
 
     def uses(self, words: Lexicon | WordSource) -> Rule:
         """This slot draws on its own list, in place of the problem's."""
         slot = self._slot("a list of its own")
-        return OwnList(f"{self} is a word of its own list", slot, self._scope.lexicon(words))
+        return OwnList(f"{self} is a word of its own list", slot, self.scope.lexicon(words))
 
     def bans(self, word: str) -> Rule:
         """This slot does not hold a word."""
-        letters = parse_word(word, self._scope.spelling)
+        letters = parse_word(word, self.scope.spelling)
         return Bans(f"{self} is not {word}", [self._slot("a ban")], letters)
 
     def occurrences(self, letters: str) -> Total:
         """How many of the cells hold a letter, or any of several."""
-        weights = dict.fromkeys(parse_word(letters, self._scope.spelling), 1)
+        weights = dict.fromkeys(parse_word(letters, self.scope.spelling), 1)
         return self._total(f"the count of {letters} in {self}", weights)
 
     def weighted(self, weights: Mapping[str, int]) -> Total:
         """The sum of the letters' weights, which are whole numbers. Other letters weigh 0."""
-        spelling = self._scope.spelling
+        spelling = self.scope.spelling
         checked = {parse_letter(text, spelling): whole_weight(w) for text, w in weights.items()}
         return self._total(f"the weight of {self}", checked)
 
     def _total(self, description: str, weights: Mapping[str, int]) -> Total:
-        uses = Counter(self._numbers).items()
+        uses = Counter(self.numbers).items()
         terms = {(c, letter): n * weight for c, n in uses for letter, weight in weights.items()}
         return Total(description, terms)
 
     def _slot(self, purpose: str) -> Cells:
-        if self._numbers not in self._scope.grid.slots:
+        if self.numbers not in self.scope.grid.slots:
             raise InputError(f"{purpose} needs a slot, and {self} is not one")
-        return self._numbers
+        return self.numbers
 
     def __eq__(self, other: "Line") -> Rule:  # type: ignore[override]
-        pairs = zip(self._numbers, self._alike(other), strict=True)
+        pairs = zip(self.numbers, self._alike(other), strict=True)
         return SameLetters(f"{self} equals {other}", pairs)
 
     def __ne__(self, other: "Line") -> Rule:  # type: ignore[override]
-        return AllDifferent(f"{self} differs from {other}", [self._numbers, self._alike(other)])
+        return AllDifferent(f"{self} differs from {other}", [self.numbers, self._alike(other)])
 
     def _alike(self, other: object) -> Cells:
         if not isinstance(other, Line):
             raise TypeError("a line compares with another line: for text, use matches() or bans()")
         if len(other) != len(self):
             raise InputError(f"{self} has {len(self)} cells, and {other} has {len(other)}")
-        return other._numbers
+        return other.numbers
 
     def read(self, letters: Sequence[str]) -> str:
-        return "".join(letters[number] for number in self._numbers)
+        return "".join(letters[number] for number in self.numbers)
 
     __hash__ = object.__hash__
 
@@ -196,22 +196,22 @@ class Line(Place):
 def is_word(cells: Iterable[Cell], words: Lexicon | WordSource | None = None) -> Rule:
     """Any cells spell a word, of the problem's list or of `words`. It may repeat a slot's word."""
     line = _to_line(cells)
-    scope = line._scope
+    scope = line.scope
     return IsWord(
-        f"{line} is a word", line._numbers, None if words is None else scope.lexicon(words)
+        f"{line} is a word", line.numbers, None if words is None else scope.lexicon(words)
     )
 
 
 def all_different(cells: Iterable[Cell]) -> Rule:
     """No letter repeats among some cells."""
     line = _to_line(cells)
-    return AllDifferent(f"no letter repeats in {line}", [(number,) for number in line._numbers])
+    return AllDifferent(f"no letter repeats in {line}", [(number,) for number in line.numbers])
 
 
 def table(cells: Iterable[Cell], rows: Iterable[Sequence[str]]) -> Rule:
     """Some cells hold one of the rows, each a string or a sequence of letters."""
     line = _to_line(cells)
-    spelling = line._scope.spelling
+    spelling = line.scope.spelling
     parsed = []
     for row in rows:
         if isinstance(row, str):
@@ -220,7 +220,7 @@ def table(cells: Iterable[Cell], rows: Iterable[Sequence[str]]) -> Rule:
             parsed.append(tuple(parse_letter(letter, spelling) for letter in row))
         if len(parsed[-1]) != len(line):
             raise InputError(f"the table's row {row!r} should have {len(line)} letters")
-    return InTable(f"{line} is in its table", line._numbers, parsed)
+    return InTable(f"{line} is in its table", line.numbers, parsed)
 
 
 def _to_line(cells: Iterable[Cell]) -> Line:

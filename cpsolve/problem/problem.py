@@ -1,27 +1,27 @@
 """A grid, a lexicon and rules. A problem knows nothing of solving."""
 
 import copy
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from functools import cached_property
 from typing import Literal, Self, TypeVar, get_args
 
 from cpsolve.errors import InputError, notify
-from cpsolve.problem.fill import Fill
-from cpsolve.problem.given_words import WithGivenWords
+from cpsolve.problem.files.grids import to_shape
+from cpsolve.problem.given_words import with_given_words
 from cpsolve.problem.grid import Layout
 from cpsolve.problem.notation import parse_word
 from cpsolve.problem.places import Cell, Line, Scope
 from cpsolve.problem.rules.base import BuiltInRule, Rule
 from cpsolve.problem.rules.cells import DistinctWords, LettersAmong, SameLetters
 from cpsolve.problem.rules.totals import Total
-from cpsolve.problem.rules.words import Bans, Includes
-from cpsolve.problem.shape import ShapeLike, to_shape
+from cpsolve.problem.rules.words import Bans, Includes, IsWord, OwnList
+from cpsolve.problem.shape import ShapeLike
+from cpsolve.problem.statement import Objective, Predicate, Statement
 from cpsolve.words.lexicon import Lexicon
 from cpsolve.words.loading import WordSource, load_words
 
 Kind = Literal["double", "symmetric", "any"]
 Orientations = Literal["one", "all"]
-Predicate = Callable[[Fill], object]
 _Choice = TypeVar("_Choice")
 
 
@@ -46,11 +46,11 @@ class Problem:
         self.grid = shape.grid
         self.orientations = orientations
         self._kind = _one_of("kind", kind, Kind)
-        self._listed_words = self._words = words
+        self._words = words
         self._given_words: tuple[str, ...] = ()
         self._rules: tuple[Rule, ...] = ()
         self._predicates: tuple[Predicate, ...] = ()
-        self._objective: tuple[int, Total] | None = None
+        self._objective: Objective | None = None
         scope = Scope(self.grid, words.spelling)
         self._cells = tuple(Cell(scope, number) for number in range(len(self.grid.labels)))
         self._kind_rules = self._rules_of_kind()
@@ -86,6 +86,10 @@ class Problem:
     def words(self) -> Lexicon:
         """The list, and at rank 0 any word that a rule names and the list lacks."""
         return self._words
+
+    @words.setter
+    def words(self, listed: Lexicon) -> None:
+        self._words = with_given_words(listed, self._given_words)
 
     @property
     def rules(self) -> tuple[Rule, ...]:
@@ -177,12 +181,7 @@ class Problem:
         if word not in self._words:
             notify(f"'{word}' is not in the word list, or was cut from it, so it was added by name")
         self._given_words += (word,)
-        self._set_words(self._listed_words)
-
-    def _set_words(self, listed: Lexicon) -> None:
-        self._listed_words = listed
-        is_whole = all(word in listed for word in self._given_words)
-        self._words = listed if is_whole else WithGivenWords(listed, self._given_words)
+        self.words = self._words
 
     def require(self, predicate: Predicate) -> Self:
         """Keep only the fills that a function accepts. It runs here, on each finished fill."""
@@ -202,18 +201,42 @@ class Problem:
     def _aim(self, sign: int, total: Total) -> Self:
         if not isinstance(total, Total):
             raise TypeError(f"an objective is a total, such as occurrences('e'), not {total!r}")
-        self._objective = (sign, total)
+        self._objective = Objective(sign, total)
         return self
 
     def copy(self, words: Lexicon | None = None) -> Self:
         """The same problem, to add to separately, perhaps with another list."""
         twin = copy.copy(self)
         if words is not None:
-            twin._set_words(words)
+            twin.words = words
         return twin
+
+    def statement(self) -> Statement:
+        own_lists = [rule for rule in self._rules if isinstance(rule, OwnList)]
+        slot_rules = [
+            IsWord(f"{self.grid.slot_name(number)} is a word", slot, None)
+            for number, slot in enumerate(self.grid.slots)
+            if all(rule.cells != slot for rule in own_lists)
+        ]
+        return Statement(
+            self.grid,
+            self._words,
+            tuple(rule for rule in self._rules if not isinstance(rule, OwnList)),
+            (*slot_rules, *own_lists, *self._kind_rules),
+            self._predicates,
+            self._objective,
+            self.orientations == "one",
+        )
 
     def __repr__(self) -> str:
         return f"<Problem: {self.kind}, {len(self.grid.slots)} slots, {len(self.rules)} rules>"
+
+
+def statement_of(problem: Problem) -> Statement:
+    """For the public functions, whose callers may pass anything."""
+    if not isinstance(problem, Problem):
+        raise TypeError(f"expected a Problem, such as cpsolve.square(5), not {problem!r}")
+    return problem.statement()
 
 
 def square(

@@ -1,21 +1,18 @@
 """All that a problem demands, frozen: the package's own view of a Problem."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from cpsolve.errors import InputError
 from cpsolve.problem.automorphisms import Permutation, symmetries
 from cpsolve.problem.fill import Fill
-from cpsolve.problem.formula import Formula
-from cpsolve.problem.grid import Grid
-from cpsolve.problem.lowering import Lowering, finish
-from cpsolve.problem.problem import Predicate, Problem
+from cpsolve.problem.grid import Cells, Grid
 from cpsolve.problem.rules.base import Rule
-from cpsolve.problem.rules.totals import Total, terms_of
-from cpsolve.problem.rules.words import IsWord, OwnList
-from cpsolve.problem.symmetry import break_symmetries
+from cpsolve.problem.rules.totals import Total
+from cpsolve.problem.rules.words import OwnList
 from cpsolve.words.lexicon import Lexicon
+
+Predicate = Callable[[Fill], object]
 
 
 class Objective(NamedTuple):
@@ -23,11 +20,10 @@ class Objective(NamedTuple):
     """1 to maximise, -1 to minimise."""
     total: Total
 
-
-class Lowered(NamedTuple):
-    formula: Formula
-    unsettled: tuple[Permutation, ...]
-    """Symmetries of the grid that the formula does not break, so a filter must."""
+    @property
+    def score(self) -> Total:
+        """What is to be as high as it can be."""
+        return self.total if self.sign > 0 else -self.total
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,27 +36,6 @@ class Statement:
     predicates: tuple[Predicate, ...]
     objective: Objective | None
     one_orientation: bool
-
-    @classmethod
-    def of(cls, problem: Problem) -> "Statement":
-        if not isinstance(problem, Problem):
-            raise TypeError(f"expected a Problem, such as cpsolve.square(5), not {problem!r}")
-        grid = problem.grid
-        own_lists = [rule for rule in problem.rules if isinstance(rule, OwnList)]
-        slot_rules = [
-            IsWord(f"{grid.slot_name(number)} is a word", slot, None)
-            for number, slot in enumerate(grid.slots)
-            if all(rule.cells != slot for rule in own_lists)
-        ]
-        return cls(
-            grid,
-            problem.words,
-            tuple(rule for rule in problem.rules if not isinstance(rule, OwnList)),
-            (*slot_rules, *own_lists, *problem._kind_rules),
-            problem._predicates,
-            problem._objective and Objective(*problem._objective),
-            problem.orientations == "one",
-        )
 
     def with_rule(self, rule: Rule) -> "Statement":
         return replace(self, added_rules=(*self.added_rules, rule))
@@ -91,14 +66,6 @@ class Statement:
         """Those under which only one orientation is kept."""
         return symmetries(self.grid) if self.one_orientation else ()
 
-    def lower(self) -> Lowered:
-        own_lists = {r.cells: r.words for r in self.standing_rules if isinstance(r, OwnList)}
-        lowering = Lowering(self.grid, self.lexicon, own_lists)
-        for rule in self.standing_rules + self.added_rules:
-            try:
-                rule.lower(lowering)
-            except InputError as error:
-                raise InputError(f"{error} (rule: {rule})") from None
-        objective = self.objective and terms_of(self.objective.sign * self.objective.total)
-        formula = finish(lowering, objective)
-        return Lowered(*break_symmetries(formula, self.symmetries, bool(self.predicates)))
+    @property
+    def own_lists(self) -> dict[Cells, Lexicon]:
+        return {rule.cells: rule.words for rule in self.standing_rules if isinstance(rule, OwnList)}

@@ -1,1 +1,1 @@
-"""Running a search: cubes, workers, limits and checkpoints."""
+"""The questions that users ask of a problem."""

@@ -6,11 +6,10 @@ from typing import TYPE_CHECKING
 
 from cpsolve.backends.base import Backend
 from cpsolve.backends.registry import find_backend
-from cpsolve.problem.problem import Problem
-from cpsolve.problem.statement import Statement
+from cpsolve.execution.options import Progress, RunOptions
+from cpsolve.problem.problem import Problem, statement_of
 from cpsolve.search.optimum import Optimum, find_optimum
-from cpsolve.search.options import Progress, RunOptions
-from cpsolve.search.run import Run, batches_of
+from cpsolve.search.run import Run
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -41,7 +40,7 @@ def solve(
         progress: called a few times a second, in the thread that reads the fills.
     """
     options = RunOptions(jobs, time_limit, checkpoint, scheduler, progress, seed)
-    return Run(Statement.of(problem), find_backend(backend), options, limit=limit)
+    return Run(statement_of(problem), find_backend(backend), options, limit=limit)
 
 
 def count(
@@ -59,8 +58,7 @@ def count(
     If the search is cut short this raises Incomplete, whose `found` is a lower bound.
     """
     options = RunOptions(jobs, time_limit, checkpoint, scheduler, progress)
-    with Run(Statement.of(problem), find_backend(backend), options, keep_fills=False) as run:
-        return sum(batch.size for batch in batches_of(run))
+    return Run(statement_of(problem), find_backend(backend), options).count()
 
 
 def optimize(
@@ -77,4 +75,4 @@ def optimize(
     it has found none.
     """
     options = RunOptions(jobs, time_limit, seed=seed)
-    return find_optimum(Statement.of(problem), find_backend(backend), options)
+    return find_optimum(statement_of(problem), find_backend(backend), options)

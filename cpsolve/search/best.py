@@ -8,21 +8,26 @@ import heapq
 import sys
 import time
 from collections import Counter
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 from cpsolve.backends.base import Backend
 from cpsolve.backends.registry import find_backend
 from cpsolve.errors import Incomplete, InputError, notify
+from cpsolve.execution.options import Progress, RunOptions
+from cpsolve.formula.passes import to_formula
 from cpsolve.problem.fill import Fill
 from cpsolve.problem.grid import Cells
-from cpsolve.problem.problem import Problem
+from cpsolve.problem.problem import Problem, statement_of
 from cpsolve.problem.rules.words import IsWord
 from cpsolve.problem.statement import Statement
 from cpsolve.search.optimum import at_optimum, find_optimum
-from cpsolve.search.options import RunOptions
 from cpsolve.search.run import Run
 from cpsolve.words.lexicon import Lexicon
+
+if TYPE_CHECKING:
+    from distributed import Client
 
 MOST_CELLS_WITH_BLOCKS = 49
 
@@ -50,25 +55,20 @@ def best(
     backend: str | Backend = "auto",
     jobs: int | None = None,
     time_limit: float | None = None,
-) -> Iterator[RankedFill]:
+    scheduler: "str | Client | None" = None,
+    progress: Callable[[Progress], object] | None = None,
+) -> Generator[RankedFill, None, None]:
     """Fills in order of their rarest word's rank, then their ranks' sum, then their letters.
 
     With `max_word_uses`, a fill is passed over if one of its words is in that many earlier ones.
     At the time limit this raises Incomplete; the fills given until then are exactly the best.
     """
-    return find_best(
-        problem, limit, max_word_uses, find_backend(backend), RunOptions(jobs, time_limit)
-    )
-
-
-def find_best(
-    problem: Problem, limit: int, max_uses: int | None, backend: Backend, options: RunOptions
-) -> Generator[RankedFill, None, None]:
-    if limit < 1 or (max_uses is not None and max_uses < 1):
+    options = RunOptions(jobs, time_limit, scheduler=scheduler, progress=progress)
+    if limit < 1 or (max_word_uses is not None and max_word_uses < 1):
         raise InputError("the limit, and the most uses of a word, must be at least 1")
-    statement = Statement.of(problem)
+    statement = statement_of(problem)
     grid = statement.grid
-    formula = statement.lower().formula  # this also refuses bad input now, not in the loop
+    formula = to_formula(statement).formula  # this also refuses bad input now, not in the loop
     settled = {v for table in formula.word_tables if len(table.rows) < 2 for v in table.variables}
     open_cells = formula.letter_variables - len(settled)
     if not grid.is_rectangle and open_cells > MOST_CELLS_WITH_BLOCKS:
@@ -77,7 +77,7 @@ def find_best(
             f"(the most is {MOST_CELLS_WITH_BLOCKS}): solve it with a limit and a shorter list"
         )
     statement.lexicon.warn_if_alphabetical()
-    return _best(statement, limit, max_uses, backend, options)
+    return _best(statement, limit, max_word_uses, find_backend(backend), options)
 
 
 def _best(

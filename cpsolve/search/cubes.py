@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from cpsolve.backends.base import Strategy
 from cpsolve.backends.ordering import Scales, narrowest_first
-from cpsolve.problem.formula import Cube, Formula, Row, Rows, Table, Variables
+from cpsolve.formula.primitives import Cube, Formula, Row, Rows, Table, Variables
 
 Weighted = list[tuple[Row, float]]
 

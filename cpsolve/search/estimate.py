@@ -12,12 +12,11 @@ from itertools import pairwise
 from cpsolve.backends.base import Backend
 from cpsolve.backends.registry import find_backend
 from cpsolve.errors import Incomplete, InputError, Status
-from cpsolve.problem.problem import Problem
-from cpsolve.problem.statement import Statement
-from cpsolve.search.enumeration import Enumeration
-from cpsolve.search.options import RunOptions
-from cpsolve.search.pool import run_locally
-from cpsolve.search.task import Plan
+from cpsolve.execution.options import RunOptions
+from cpsolve.execution.pool import run_locally
+from cpsolve.execution.task import Plan
+from cpsolve.problem.problem import Problem, statement_of
+from cpsolve.search.fill_task import FillTask
 
 SAMPLING_SECONDS = 3.0
 
@@ -53,25 +52,26 @@ def estimate(
     Raises Incomplete if the search is too large for even a few cubes to finish.
     """
     started = time.monotonic()
-    statement = Statement.of(problem)
+    statement = statement_of(problem)
     if statement.objective:
         raise InputError("a problem with an objective cannot be estimated")
     chosen = find_backend(backend)
-    enumeration = Enumeration(statement, chosen, keep_fills=False)
+    task = FillTask(statement, chosen, seed)
+    task.is_counting = True
     preparing = time.monotonic() - started
     # A native search can try finer cubes at no cost. A solver must load, so it is given longer.
     attempts = [(_FINER**n, seconds) for n in range(4)] if chosen.on_threads else [(1, 5 * seconds)]
     for fineness, patience in attempts:
         options = RunOptions(jobs)
-        plan = enumeration.task.sample(options.workers, fineness, seed)
-        counts, times = _search(enumeration, plan, options, seconds, patience, seed)
-        shares = [plan.weights[unit] for unit in times]
-        if math.isclose(sum(shares), 1) and len(times) == len(plan.units):
+        plan = task.plan(options.workers, True, fineness)
+        counts, times = _search(task, plan, options, seconds, patience, seed)
+        shares = [plan.weights[part] for part in times]
+        if math.isclose(sum(shares), 1) and len(times) == len(plan.parts):
             return Estimate(counts.total(), 0, time.monotonic() - started, 0, 1)
-        if not plan.units and not enumeration.task.plan(1, small_units=True).units:
+        if not plan.parts and not task.plan(1, True).parts:
             return Estimate(0, 0, time.monotonic() - started, 0, 1)  # the tables rule all out
         if len(times) >= (_FEWEST_CUBES if fineness < attempts[-1][0] else _FEWEST_AT_A_PINCH):
-            found = [counts[unit] for unit in times]
+            found = [counts[part] for part in times]
             finishes = [preparing + finish for finish in times.values()]
             return _extrapolate(found, finishes, shares, options.workers)
     advice = "a shorter list" if chosen.on_threads else "a shorter list, or the native backend"
@@ -80,7 +80,7 @@ def estimate(
 
 
 def _search(
-    enumeration: Enumeration,
+    task: FillTask,
     plan: Plan,
     options: RunOptions,
     seconds: float,
@@ -88,18 +88,17 @@ def _search(
     seed: int,
 ) -> tuple[Counter[int], dict[int, float]]:
     """Each cube's count, and when each finished, until there are enough or patience runs out."""
-    order = random.Random(seed).sample(range(len(plan.units)), len(plan.units))
-    units = {number: plan.units[number] for number in order}
-    work = enumeration.task.work(plan.setup)
+    order = random.Random(seed).sample(range(len(plan.parts)), len(plan.parts))
+    parts = {number: plan.parts[number] for number in order}
     counts: Counter[int] = Counter()
     times: dict[int, float] = {}
     start = time.monotonic()
-    with closing(run_locally(work, units, options.workers, math.inf)) as events:
+    with closing(run_locally(task.worker(), parts, options.workers, math.inf)) as events:
         for event in events:
             if event and event.batch:
-                counts[event.unit] += sum(b.size for b in enumeration.filter(event.batch, options))
+                counts[event.part] += sum(b.size for b in task.accepted(event.batch))
             elif event:
-                times[event.unit] = time.monotonic() - options.started
+                times[event.part] = time.monotonic() - options.started
             if time.monotonic() - start > (seconds if len(times) >= _FEWEST_CUBES else patience):
                 break
     return counts, times

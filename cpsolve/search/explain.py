@@ -6,28 +6,35 @@ from dataclasses import replace
 from cpsolve.backends.base import Backend
 from cpsolve.backends.registry import find_backend
 from cpsolve.errors import Incomplete
-from cpsolve.problem.problem import Problem
+from cpsolve.execution.options import RunOptions
+from cpsolve.formula.passes import to_formula
+from cpsolve.problem.problem import Problem, statement_of
 from cpsolve.problem.statement import Statement
-from cpsolve.search.options import RunOptions
 from cpsolve.search.run import Run
 
 
 def explain(
-    problem: Problem, *, backend: str | Backend = "auto", time_limit: float | None = 10
+    problem: Problem,
+    *,
+    backend: str | Backend = "auto",
+    time_limit: float | None = 10,
+    jobs: int | None = None,
+    has_no_fill: bool = False,
 ) -> str | None:
     """Why a problem has no fill: a slot that no word fits, or some rules that conflict.
 
-    None if it has a fill, or if the time runs out before anything is known.
+    None if it has a fill, or if the time runs out before anything is known. If a search has
+    shown that it `has_no_fill`, say so, to spare another.
     """
-    statement = Statement.of(problem)
-    search = find_backend(backend), RunOptions(time_limit=time_limit)
+    statement = statement_of(problem)
+    search = find_backend(backend), RunOptions(jobs, time_limit)
     with suppress(Incomplete):
-        if not _has_fill(statement, *search):
-            return why_empty(statement, *search)
+        if has_no_fill or not _has_fill(statement, *search):
+            return _why_empty(statement, *search)
     return None
 
 
-def why_empty(statement: Statement, backend: Backend, options: RunOptions) -> str | None:
+def _why_empty(statement: Statement, backend: Backend, options: RunOptions) -> str | None:
     """For a statement with no fill: drop each demand in turn, unless that lets a fill in."""
     demands = len(statement.added_rules) + len(statement.predicates)
     slot = _unfillable_slot(statement)
@@ -63,7 +70,7 @@ def _without(statement: Statement, place: int) -> Statement:
 
 
 def _unfillable_slot(statement: Statement) -> str | None:
-    formula = statement.lower().formula
+    formula = to_formula(statement).formula
     empty = {table.variables for table in formula.word_tables if not table.rows}
     for number, slot in enumerate(statement.grid.slots):
         if tuple(dict.fromkeys(formula.cells[cell] for cell in slot)) in empty:

@@ -2,15 +2,17 @@
 
 import time
 from collections.abc import Callable
-from contextlib import closing
 from dataclasses import dataclass, replace
 
 from cpsolve.backends.base import Backend
 from cpsolve.errors import Incomplete, InputError, Status
+from cpsolve.execution.loop import Execution
+from cpsolve.execution.options import RunOptions
+from cpsolve.execution.task import Plan
+from cpsolve.formula.passes import to_formula
 from cpsolve.problem.fill import Fill
 from cpsolve.problem.statement import Statement
-from cpsolve.search.enumeration import Enumeration
-from cpsolve.search.options import RunOptions
+from cpsolve.search.fill_task import FillTask
 
 # A pass that has taken this many fills, or this long since its first, starts again with a tighter
 # bound. Its patience doubles each time, so that starting again never costs most of the run.
@@ -28,6 +30,28 @@ class Optimum:
     value: int
     proved: bool
     """Whether no fill is better. If not, the search was cut short."""
+
+
+class OptimalFillTask(FillTask):
+    """The fills that reach an objective's best value. Planning begins by finding that value."""
+
+    def __init__(
+        self, statement: Statement, backend: Backend, options: RunOptions, limit: int | None
+    ) -> None:
+        super().__init__(statement, backend, options.seed, limit)
+        self.optimum: Optimum | None = None
+        self._options = options
+
+    def plan(self, jobs: int, small_parts: bool, sample_fineness: int | None = None) -> Plan:
+        self.optimum = find_optimum(self.statement, self._backend, self._options, self._note)
+        if self.optimum is None:
+            return Plan(self.engine, self._backend.version, [], [])
+        self.statement = at_optimum(self.statement, self.optimum, self._options)
+        self.formula, self.unsettled = to_formula(self.statement, self._backend.supports)
+        return super().plan(jobs, small_parts, sample_fineness)
+
+    def _note(self, so_far: Optimum) -> None:
+        self.optimum = so_far
 
 
 def at_optimum(statement: Statement, optimum: Optimum, options: RunOptions) -> Statement:
@@ -48,10 +72,7 @@ def find_optimum(
     """None if there is no fill. Raises Incomplete if it is cut short before finding any."""
     if statement.objective is None:
         raise InputError("the problem has no objective: give it one with maximize() or minimize()")
-    if options.checkpoint is not None:
-        raise InputError("a checkpoint cannot go with an objective")
-    sign, total = statement.objective
-    score = sign * total
+    total, score = statement.objective.total, statement.objective.score
     # Predicates may reject what a backend takes for the optimum, so then it must not know of one.
     leave_to_backend = backend.optimizes and not statement.predicates
     searched = statement if leave_to_backend else replace(statement, objective=None)
@@ -62,16 +83,16 @@ def find_optimum(
         while not proved:
             # The bound is a rule even at first, so that no symmetry that it lacks is broken.
             bounded = searched.with_rule(score > (score.value(best) if best else _FLOOR))
-            search = Enumeration(bounded, backend, options.seed, one_orientation=False)
-            taken, give_up = 0, None
-            with closing(search.batches(options.in_stage("looking for better fills"))) as batches:
-                for batch in batches:
-                    best = max([*([best] if best else []), *batch.fills()], key=score.value)
+            task = FillTask(bounded, backend, options.seed)
+            task.unsettled = ()  # any orientation will do
+            give_up = None
+            with Execution(task, options.in_stage("looking for better fills")) as search:
+                for batch in iter(search.take, None):
+                    best = max([*([best] if best else []), *task.fills(batch)], key=score.value)
                     if on_better:
                         on_better(Optimum(best, total.value(best), proved=False))
-                    taken += batch.size
                     give_up = give_up or time.monotonic() + patience
-                    is_stale = taken >= _FILLS_PER_PASS or time.monotonic() > give_up
+                    is_stale = search.found >= _FILLS_PER_PASS or time.monotonic() > give_up
                     if is_stale and not leave_to_backend:
                         break
                 else:

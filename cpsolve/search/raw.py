@@ -12,12 +12,12 @@ from cpsolve.backends.clauses.cnf import true_values, value_literals
 from cpsolve.backends.clauses.encode import encode
 from cpsolve.backends.cpsat import CpSatBackend
 from cpsolve.errors import InputError
+from cpsolve.formula.passes import to_formula
+from cpsolve.formula.primitives import Formula
 from cpsolve.problem.fill import Fill
-from cpsolve.problem.formula import Formula
 from cpsolve.problem.notation import parse_letter
 from cpsolve.problem.places import Cell
-from cpsolve.problem.problem import Problem
-from cpsolve.problem.statement import Statement
+from cpsolve.problem.problem import Problem, statement_of
 from cpsolve.search.api import solve
 from cpsolve.search.run import Run
 
@@ -29,10 +29,10 @@ class _RawModel:
     def __init__(self, problem: Problem) -> None:
         self._problem = problem.copy()
         self._problem.orientations = "all"
-        self._statement = Statement.of(self._problem)
+        self._statement = statement_of(self._problem)
         if self._statement.objective:
             raise InputError("a raw model takes a problem with no objective")
-        self._formula = self._statement.lower().formula
+        self._formula = to_formula(self._statement).formula
         self._literals = value_literals(self._formula)
         self.alphabet = self._formula.alphabet
         """Every letter that a cell might hold, in code-point order."""

@@ -13,7 +13,7 @@ import numpy as np
 
 from cpsolve.problem.problem import square
 from cpsolve.search.api import solve
-from cpsolve.search.run import Run, batches_of
+from cpsolve.search.run import Run
 from cpsolve.squareword.board import SIDE
 from cpsolve.squareword.vocabulary import Codes, Floats, Integers, Vocabulary, slots_of
 from cpsolve.words.lexicon import Lexicon
@@ -44,9 +44,9 @@ def lexicon_of(words: Sequence[str]) -> Lexicon:
 
 def grids_of(run: Run, vocabulary: Vocabulary) -> Codes:
     parts = [np.empty(0, np.uint8)]
-    for batch in batches_of(run):
-        records = np.frombuffer(batch.records, batch.formula.typecode)
-        parts.append(vocabulary.encode(batch.formula.alphabet)[records])
+    for batch in run.batches():
+        records = np.frombuffer(batch.records, run.task.formula.typecode)
+        parts.append(vocabulary.encode(run.task.formula.alphabet)[records])
     return np.concatenate(parts).reshape(-1, SIDE, SIDE)
 
 

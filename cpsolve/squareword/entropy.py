@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 
 from cpsolve import kernels
 from cpsolve.errors import InputError
+from cpsolve.execution.options import Progress, RunOptions
 from cpsolve.problem.problem import square
 from cpsolve.search.api import solve
-from cpsolve.search.options import Progress, RunOptions
 from cpsolve.squareword.board import SIDE
 from cpsolve.squareword.candidates import grids_of, lexicon_of
 from cpsolve.squareword.clues import RESPONSES, Responses, hidden_places, responses

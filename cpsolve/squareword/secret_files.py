@@ -5,9 +5,9 @@ from itertools import groupby
 
 from cpsolve.errors import InputError, notify
 from cpsolve.squareword.board import SIDE, Square, letters_of, parse_secret
-from cpsolve.words.decoding import read_text
+from cpsolve.words.files.decoding import read_text
+from cpsolve.words.files.unpacking import FilePath, display_name
 from cpsolve.words.spelling import Spelling
-from cpsolve.words.unpacking import FilePath, display_name
 
 _COMMENT = re.compile(r"(^|\s)(#(?!\d)|//).*")
 

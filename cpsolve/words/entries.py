@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 Layout = Literal["lines", "table", "definitions", "flowing", "hunspell", "json"]
 DecimalMark = Literal["point", "comma"]
 Column = int | str
-Row = tuple[int, list[str]]  # a line number, and the cells on that line
+Record = tuple[int, list[str]]  # a line number, and the cells on that line
 
 EXAMPLES = 3  # kept for each reason for skipping
 

@@ -28,7 +28,7 @@ class Lexicon:
         self.spelling = spelling
         self.reports = tuple(reports)
         self._by_length = {length: words for length, words in sorted(by_length.items()) if words}
-        self._scores = scores or {}
+        self.scores = scores or {}
         self._ranks: dict[int, dict[str, int]] = {}
 
     @property
@@ -45,7 +45,7 @@ class Lexicon:
     @property
     def has_scores(self) -> bool:
         """Whether the lists gave scores or counts."""
-        return bool(self._scores)
+        return bool(self.scores)
 
     def of_length(self, length: int) -> Sequence[str]:
         """The words of one length, in rank order."""
@@ -61,7 +61,7 @@ class Lexicon:
 
     def score(self, word: str) -> float | None:
         """The score or count that the list gave a word, if any."""
-        return self._scores.get(self.spelling.normalize(word)) if word in self else None
+        return self.scores.get(self.spelling.normalize(word)) if word in self else None
 
     def top(self, count: int) -> "Lexicon":
         """The first `count` words of each length."""
@@ -80,7 +80,7 @@ class Lexicon:
     def warn_if_alphabetical(self) -> None:
         """Give a notice if the ranks are merely alphabetical, so say nothing of commonness."""
         leaders = [words[:_SAMPLE] for words in self._by_length.values()]
-        if len({self._scores.get(word) for words in leaders for word in words}) > 1:
+        if len({self.scores.get(word) for words in leaders for word in words}) > 1:
             return
         if looks_alphabetical(*leaders):
             notify(
@@ -89,7 +89,7 @@ class Lexicon:
             )
 
     def _keeping(self, by_length: Mapping[int, Sequence[str]]) -> "Lexicon":
-        return Lexicon(by_length, self.spelling, self._scores, reports=self.reports)
+        return Lexicon(by_length, self.spelling, self.scores, reports=self.reports)
 
     def __contains__(self, word: object) -> bool:
         return isinstance(word, str) and self.rank(word) is not None

@@ -20,11 +20,11 @@ from cpsolve.words.entries import (
     ListReport,
     Reading,
 )
+from cpsolve.words.files.unpacking import FilePath, display_name, is_standard_input
 from cpsolve.words.in_memory import read_collection
 from cpsolve.words.lexicon import Lexicon
 from cpsolve.words.sifting import Sieve, describe_losses
 from cpsolve.words.spelling import Spelling, make_spelling
-from cpsolve.words.unpacking import FilePath, display_name, is_standard_input
 
 WordSource = FilePath | Iterable[str] | Mapping[str, float | None] | Lexicon
 
@@ -149,7 +149,9 @@ def _settle_spelling(
 
 def _read(source: WordSource, reading: Reading, spelling: Spelling) -> tuple[Entries, ListReport]:
     if isinstance(source, str | os.PathLike):
-        from cpsolve.words.reading import read_file  # the built-in list starts faster without it
+        from cpsolve.words.files.reading import (
+            read_file,  # the built-in list starts faster without it
+        )
 
         report = ListReport(display_name(source))
         return read_file(source, reading, spelling.squeeze, report), report

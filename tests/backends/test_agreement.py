@@ -137,7 +137,9 @@ class ByRows(cpsolve.extend.Backend):
     spec, on_threads = "by-rows", True
 
     def strategy(self, formula, request):
-        return cpsolve.extend.Strategy(self.spec, 1, tuning=[False, [0, 1], []])
+        return cpsolve.extend.Strategy(
+            self.spec, 1, tuning={"engine": "rectangle", "choices": [False, [0, 1], []]}
+        )
 
     def load(self, formula, settings):
         return find_backend("native:rectangle").load(formula, settings)

@@ -3,9 +3,8 @@ import resource
 import shutil
 import sqlite3
 import time
-from contextlib import closing
+from contextlib import closing, suppress
 from itertools import islice
-from pathlib import Path
 
 import pytest
 from processes import has_content, start, wait_until
@@ -26,6 +25,17 @@ def sorted_lines(text):
     return sorted(text.splitlines())
 
 
+def finished_parts(checkpoint, folder):
+    """Read from a copy, since a run may hold the lock. A torn copy has none."""
+    for suffix in ("", "-journal"):
+        (folder / f"copy.db{suffix}").unlink(missing_ok=True)
+        with suppress(FileNotFoundError):
+            shutil.copy(f"{checkpoint}{suffix}", folder / f"copy.db{suffix}")
+    with closing(sqlite3.connect(folder / "copy.db")) as db, suppress(sqlite3.DatabaseError):
+        return set(db.execute("SELECT unit FROM finished"))
+    return set()
+
+
 @pytest.mark.parametrize("backend", SEVERAL_SECONDS)
 def test_kills_at_random_moments_lose_and_repeat_nothing(tmp_path, backend):
     problem = [*SEVERAL_SECONDS[backend], "--format", "line"]
@@ -33,13 +43,19 @@ def test_kills_at_random_moments_lose_and_repeat_nothing(tmp_path, backend):
     output, checkpoint = tmp_path / "fills.txt", tmp_path / "run.db"
     command = ["solve", *problem, "--backend", backend, "-o", output, "--checkpoint", checkpoint]
     rng = random.Random(7)
+    finished = set()
     for attempt in range(5):
         with start(*command, "--jobs", 1) as process:
             if attempt == 0:
                 wait_until(checkpoint.exists)  # as it is being made
+            elif attempt == 1:
+                wait_until(lambda: finished_parts(checkpoint, tmp_path))
             else:
                 time.sleep(rng.uniform(0.3, 1.7))
             process.kill()
+        earlier, finished = finished, finished_parts(checkpoint, tmp_path)
+        assert earlier <= finished
+        assert finished or attempt == 0, "no work survived"
     for jobs in (3, 1):  # the second time it is finished already
         succeeds(*command, "--jobs", jobs)
         assert sorted_lines(output.read_text()) == expected
@@ -97,6 +113,8 @@ def test_another_problem_s_checkpoint(finished):
         ("DELETE FROM units WHERE number = 0", "damaged"),
         ("UPDATE units SET weight = 'x'", "damaged"),
         ("DROP TABLE task", "damaged"),
+        ("UPDATE task SET engine = 'native:general'", "damaged"),
+        ("UPDATE task SET setup = replace(setup, 'true', 'false')", "damaged"),
         ("PRAGMA user_version = 99", "newer cpsolve"),
         ("PRAGMA application_id = 0", "not a cpsolve checkpoint"),
     ],
@@ -145,25 +163,3 @@ def test_a_full_disk_leaves_a_checkpoint_that_resumes(tmp_path):
     assert sorted_lines((tmp_path / "fills").read_text()) == sorted_lines(
         succeeds("solve", *problem)
     )
-
-
-STORED = Path(__file__).parent / "stored"
-
-
-def stored_problems():
-    lopsided = cpsolve.square(3, THREES, kind="any")
-    return {
-        "rectangle": (cpsolve.square(3, THREES, kind="any"), "native"),
-        "symmetric": (cpsolve.square(3, THREES, kind="symmetric"), "native"),
-        "general": (lopsided.add(lopsided.includes("are"), lopsided[0, 1] != "r"), "native"),
-        "sat": (cpsolve.square(3, THREES, kind="any"), "sat"),
-    }
-
-
-@pytest.mark.parametrize("name", stored_problems())
-def test_half_finished_checkpoints_of_format_1_resume(tmp_path, name):
-    """Never make these files again: they stand for what users have stored."""
-    problem, backend = stored_problems()[name]
-    shutil.copyfile(STORED / f"format-1-{name}.db", tmp_path / "run.db")
-    resumed = cpsolve.solve(problem, backend=backend, checkpoint=tmp_path / "run.db")
-    assert sorted(f.letters for f in resumed) == sorted(f.letters for f in cpsolve.solve(problem))

@@ -3,50 +3,51 @@ import pickle
 import pytest
 
 from cpsolve.errors import Incomplete, InputError, Notice, Status
+from cpsolve.execution.task import ForeignPlan, Stored
 from cpsolve.kernels._patterns import QuadrantCounter
 from cpsolve.patterns import count, crosses, memory
 from cpsolve.patterns.automaton import derive
 from cpsolve.patterns.rules import Rules
-from cpsolve.patterns.tasks import Quadrants, Rows
+from cpsolve.patterns.tasks import ByQuadrants, ByRows
 
 BRITISH = Rules("british", "rotation", True)
 BRITISH_9, BRITISH_11 = 68_956, 60_384_181
 
 
-def count_units(task, plan):
-    worker = pickle.loads(pickle.dumps(task.work(plan.setup))).start()
-    counts = dict.fromkeys(plan.units, 0)
-    for unit in plan.units:
-        worker(unit, lambda size, _, unit=unit: counts.update({unit: counts[unit] + size}))
+def count_parts(task, plan):
+    worker = pickle.loads(pickle.dumps(task.worker())).start()
+    counts = dict.fromkeys(plan.parts, 0)
+    for part in plan.parts:
+        worker(part, lambda size, _, part=part: counts.update({part: counts[part] + size}))
     return counts
 
 
-@pytest.mark.parametrize(("workers", "small_units"), [(1, False), (1, True), (64, False)])
-def test_every_plan_adds_up(workers, small_units):
-    task = Quadrants(11, BRITISH)
-    plan = task.plan(workers, small_units)
-    assert len(plan.units) == len(plan.weights) >= 24
-    assert sum(count_units(task, plan).values()) == BRITISH_11
+@pytest.mark.parametrize(("workers", "small_parts"), [(1, False), (1, True), (64, False)])
+def test_every_plan_adds_up(workers, small_parts):
+    task = ByQuadrants(11, BRITISH)
+    plan = task.plan(workers, small_parts)
+    assert len(plan.parts) == len(plan.weights) >= 24
+    assert sum(count_parts(task, plan).values()) == BRITISH_11
 
 
 def test_units_keep_their_meaning():
-    """Checkpoints store units. If this has to change, so does `Quadrants.setup`."""
-    task = Quadrants(7, BRITISH)
-    plan = task.plan(1, False)._replace(units=[b"#", b"o", b"+", b"-"])
-    assert plan.setup == "starts of top arms"
-    assert count_units(task, plan) == {b"#": 428, b"o": 206, b"+": 16, b"-": 0}
-    with pytest.raises(InputError, match="cuts the count up differently"):
-        task.work("another way")
+    """Checkpoints store parts. If this has to change, so does `ByQuadrants.version`."""
+    task = ByQuadrants(7, BRITISH)
+    plan = task.plan(1, False)._replace(parts=[b"#", b"o", b"+", b"-"])
+    assert (plan.engine, plan.version) == ("quadrants", 1)
+    assert count_parts(task, plan) == {b"#": 428, b"o": 206, b"+": 16, b"-": 0}
+    with pytest.raises(ForeignPlan, match="cuts the count up differently"):
+        task.resume(Stored(2, task.identity(), "", plan._replace(version=2)))
 
 
 def test_every_option_is_part_of_the_identity():
     tasks = [
-        Quadrants(9, BRITISH),
-        Quadrants(11, BRITISH),
-        Rows(9, BRITISH),
-        Quadrants(9, Rules("american", "rotation", True)),
-        Quadrants(9, Rules("british", "mirror", True)),
-        Quadrants(9, Rules("british", "rotation", False)),
+        ByQuadrants(9, BRITISH),
+        ByQuadrants(11, BRITISH),
+        ByRows(9, BRITISH),
+        ByQuadrants(9, Rules("american", "rotation", True)),
+        ByQuadrants(9, Rules("british", "mirror", True)),
+        ByQuadrants(9, Rules("british", "rotation", False)),
     ]
     assert len({task.identity() for task in tasks}) == len(tasks)
 
@@ -65,7 +66,7 @@ def test_time_limit(size, method):
 
 
 @pytest.mark.parametrize(
-    "task", [Quadrants(19, Rules("american", "rotation", True)), Rows(11, BRITISH)]
+    "task", [ByQuadrants(19, Rules("american", "rotation", True)), ByRows(11, BRITISH)]
 )
 def test_a_kernel_stops_in_the_middle_of_a_unit(task):
     class Enough(Exception):

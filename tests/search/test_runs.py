@@ -135,7 +135,8 @@ def test_an_estimate_is_near_the_count(english):
     problem = cpsolve.square(4, english.top(1500))
     count = cpsolve.count(problem)
     sampled = cpsolve.estimate(problem, backend="native:general", seconds=0.5, jobs=1)
-    assert abs(sampled.count - count) <= max(3 * sampled.count_margin, 0.3 * count)
+    assert sampled.count == pytest.approx(count, rel=0.3)
+    assert sampled.count_margin < count
     assert cpsolve.estimate(cpsolve.square(2, ["ab"])).count == 0
     whole = cpsolve.estimate(problem, seconds=60)
     assert (whole.count, whole.count_margin, whole.share_sampled) == (count, 0, 1)

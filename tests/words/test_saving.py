@@ -11,7 +11,7 @@ import pytest
 
 from cpsolve.errors import InputError
 from cpsolve.words import limits
-from cpsolve.words.decoding import read_text
+from cpsolve.words.files.decoding import read_text
 
 TEXT = "año\r\ncafé\r\nMaße\r\n"
 WORDS = "año café maße"

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, combinations
 
-from cpsolve.problem.formula import Formula
+from cpsolve.formula.primitives import Formula
 
 Clause = Sequence[int]
 

@@ -3,7 +3,7 @@
 from itertools import combinations
 
 from cpsolve.backends.clauses.cnf import Cnf
-from cpsolve.problem.formula import Distinct, Order, Variables
+from cpsolve.formula.primitives import Distinct, Order, Variables
 
 
 class Comparisons:

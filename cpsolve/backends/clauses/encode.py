@@ -1,12 +1,14 @@
 """Putting the encodings together."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
-from cpsolve.backends.clauses.cnf import Cnf
+from cpsolve.backends.clauses.cnf import Clause, Cnf, true_values
 from cpsolve.backends.clauses.comparisons import Comparisons
 from cpsolve.backends.clauses.sums import add_sum
-from cpsolve.backends.clauses.tables import add_tables
-from cpsolve.problem.formula import Formula
+from cpsolve.backends.clauses.tables import ENCODINGS, add_tables
+from cpsolve.backends.options import choose
+from cpsolve.formula.primitives import Formula
 
 REPEATS = ("filter", "pairs")
 """How words are kept distinct: the likely pairs in clauses and the rest by `has_repeat`, or
@@ -37,3 +39,24 @@ def has_repeat(formula: Formula, values: Sequence[int]) -> bool:
         len({tuple([values[v] for v in member]) for member in members}) < len(members)
         for (members,) in formula.distincts
     )
+
+
+class Clauses(NamedTuple):
+    """A formula in CNF, with exactly one model for each solution."""
+
+    clauses: list[Clause]
+    """Of DIMACS literals."""
+    variables: int
+    literals: list[range]
+    """`[variable][value]` is true when one of the formula's variables takes that value."""
+
+    def values(self, model: Sequence[int]) -> list[int]:
+        """For `Formula.pack`. A model is the literal, true or false, of each variable in turn."""
+        return list(true_values(self.literals, model))
+
+
+def to_clauses(formula: Formula, tables: str = "projection") -> Clauses:
+    """The encoding that the sat backend uses. `tables` is "projection", "selector" or "trie"."""
+    (encoding,) = choose("the clause encoder", [tables], list(ENCODINGS))
+    cnf = encode(formula, encoding, "pairs")
+    return Clauses(cnf.clauses, cnf.variables, cnf.literals)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from cpsolve.backends.clauses.cnf import Cnf
-from cpsolve.problem.formula import Sum, weights_by_variable
+from cpsolve.formula.primitives import Sum, weights_by_variable
 
 _MOST_DIAGRAM_NODES = 50_000
 

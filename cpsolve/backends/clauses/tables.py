@@ -8,7 +8,7 @@ from itertools import accumulate, combinations
 from operator import itemgetter
 
 from cpsolve.backends.clauses.cnf import Clause, Cnf
-from cpsolve.problem.formula import Row, Rows, Table
+from cpsolve.formula.primitives import Row, Rows, Table
 
 # Projection clauses grow with the cube of the length, so longer slots take the trie instead.
 _LONGEST_PROJECTED = 7

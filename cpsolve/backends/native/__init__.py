@@ -1,19 +1,19 @@
 """The native backend: three C++ searches, chosen from the shape of the formula."""
 
-from cpsolve.backends.base import Backend, Request, Settings, Solver, Strategy
+from cpsolve.backends.base import BuiltInBackend, Request, Settings, Solver, Strategy
 from cpsolve.backends.native.general import GeneralSolver, general_strategy
-from cpsolve.backends.native.lines import Lines, find_lines
-from cpsolve.backends.native.rectangle import RectangleSolver, rectangle_strategy
+from cpsolve.backends.native.lines import Rectangle, find_rectangle
+from cpsolve.backends.native.rectangle import RectangleSolver, index_fits, rectangle_strategy
 from cpsolve.backends.native.symmetric import SymmetricSolver, symmetric_strategy
 from cpsolve.backends.options import choose
 from cpsolve.errors import InputError, notify
+from cpsolve.formula.primitives import Formula
 from cpsolve.kernels import _grids
-from cpsolve.problem.formula import Formula
 
 ENGINES = ("auto", "rectangle", "symmetric", "general")
 
 
-class NativeBackend(Backend):
+class NativeBackend(BuiltInBackend):
     on_threads = True
 
     def __init__(self, *options: str) -> None:
@@ -21,6 +21,10 @@ class NativeBackend(Backend):
         self._engine, self._path = choose(
             "the native backend", options, ENGINES, _grids.vector_paths()
         )
+        self.named = {self._engine} - {"auto"}
+
+    def variant(self, options: list[str]) -> "NativeBackend":
+        return self  # `load` follows the tuning
 
     def strategy(self, formula: Formula, request: Request) -> Strategy:
         lines = self._lines(formula)
@@ -28,25 +32,26 @@ class NativeBackend(Backend):
             return general_strategy(request)
         if lines.is_symmetric:
             return symmetric_strategy(formula, request)
-        return rectangle_strategy(lines, request)
+        strategy = rectangle_strategy(lines, request)
+        if index_fits(lines, strategy.tuning["choices"]):
+            return strategy
+        notify("the list is too large for the rectangle kernel: using the general engine")
+        return general_strategy(request)
 
     def load(self, formula: Formula, settings: Settings) -> Solver:
-        lines = self._lines(formula)
-        if lines is None:
+        if settings.tuning is None:
             return GeneralSolver(formula, settings)
-        if lines.is_symmetric:
+        lines = find_rectangle(formula)
+        assert lines
+        if settings.tuning["engine"] == "symmetric":
             return SymmetricSolver(lines, settings)
-        try:
-            return RectangleSolver(lines, settings, self._path)
-        except _grids.IndexTooLarge:
-            notify("the list is too large for the rectangle kernel: using the general engine")
-            return GeneralSolver(formula, settings)
+        return RectangleSolver(lines, settings, self._path)
 
-    def _lines(self, formula: Formula) -> Lines | None:
+    def _lines(self, formula: Formula) -> Rectangle | None:
         """The formula as a full rectangle, or None if the general engine is to take it."""
         if self._engine == "general":
             return None
-        lines = find_lines(formula)
+        lines = find_rectangle(formula)
         fitting = "general" if lines is None else "symmetric" if lines.is_symmetric else "rectangle"
         if self._engine not in ("auto", fitting):
             raise InputError(

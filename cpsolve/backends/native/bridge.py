@@ -3,8 +3,8 @@
 from array import array
 
 from cpsolve.backends.base import Settings
+from cpsolve.formula.primitives import Cube, Formula, Table, weights_by_variable
 from cpsolve.kernels import _grids
-from cpsolve.problem.formula import Cube, Formula, Table, weights_by_variable
 
 
 class Converter:

@@ -2,8 +2,8 @@
 
 from cpsolve.backends.base import Emit, Request, Settings, Solver, Strategy
 from cpsolve.backends.native import bridge
+from cpsolve.formula.primitives import Cube, Formula
 from cpsolve.kernels import _grids
-from cpsolve.problem.formula import Cube, Formula
 
 
 def general_strategy(request: Request) -> Strategy:

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass, replace
 
+from cpsolve.formula.primitives import Formula, Table
 from cpsolve.kernels import _grids
-from cpsolve.problem.formula import Formula, Table
 
 
 @dataclass(frozen=True)
-class Lines:
+class Rectangle:
     """A formula as the rows and columns of a full rectangle, and whatever else it demands."""
 
     rows: tuple[Table, ...]
@@ -24,11 +24,11 @@ class Lines:
         """Whether the transpose of a grid of words is always one too."""
         return [id(row.rows) for row in self.rows] == [id(c.rows) for c in self.columns]
 
-    def transposed(self) -> "Lines":
-        return Lines(self.columns, self.rows, self.checks)
+    def transposed(self) -> "Rectangle":
+        return Rectangle(self.columns, self.rows, self.checks)
 
 
-def find_lines(formula: Formula) -> Lines | None:
+def find_rectangle(formula: Formula) -> Rectangle | None:
     rows = formula.rectangle
     if rows is None or formula.definitions or len(formula.alphabet) > _grids.MAX_LETTERS:
         return None
@@ -43,7 +43,7 @@ def find_lines(formula: Formula) -> Lines | None:
     ):
         return None
     others = tuple(table for table in formula.word_tables if table.variables not in lines)
-    return Lines(
+    return Rectangle(
         tuple(tables[row] for row in rows),
         tuple(tables[column] for column in columns),
         replace(formula, word_tables=others),

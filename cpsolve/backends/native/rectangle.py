@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 from cpsolve.backends.base import Emit, Request, Settings, Solver, Strategy
 from cpsolve.backends.native import bridge
-from cpsolve.backends.native.lines import Lines
+from cpsolve.backends.native.lines import Rectangle
+from cpsolve.formula.primitives import Cube, Variables
 from cpsolve.kernels import _grids
-from cpsolve.problem.formula import Cube, Variables
 
 MAX_INDEX_BYTES = 2**31
 
@@ -36,15 +36,15 @@ class Tuning(NamedTuple):
     precedence: Sequence[Sequence[int]]
     """Which half of a transposable square is searched: see RectanglePlan in the kernel."""
 
-    def orient(self, lines: Lines) -> Lines:
+    def orient(self, lines: Rectangle) -> Rectangle:
         return lines.transposed() if self.by_columns else lines
 
-    def first_rows(self, lines: Lines) -> Variables:
+    def first_rows(self, lines: Rectangle) -> Variables:
         first, second = (self.orient(lines).rows[row] for row in self.row_order[:2])
         return first.variables + second.variables
 
 
-def rectangle_strategy(lines: Lines, request: Request) -> Strategy:
+def rectangle_strategy(lines: Rectangle, request: Request) -> Strategy:
     nodes, tuning = _tune(lines)
     if request.small_cubes:
         cubes = max(400, min(nodes / _NODES_PER_SMALL_CUBE, _MOST_SMALL_CUBES))
@@ -52,10 +52,27 @@ def rectangle_strategy(lines: Lines, request: Request) -> Strategy:
         cubes = min(nodes / _NODES_PER_CUBE, _MOST_CUBES)
     cubes = max(cubes, 16 * request.workers)
     order, tables = tuning.first_rows(lines), lines.rows + lines.columns
-    return Strategy("native:rectangle", int(cubes), order, tuning, tables=tables)
+    return Strategy(
+        "native:rectangle",
+        int(cubes),
+        order,
+        {"engine": "rectangle", "choices": tuning},
+        tables=tables,
+    )
 
 
-def _tune(lines: Lines) -> tuple[float, Tuning]:
+def index_fits(lines: Rectangle, tuning: Tuning) -> bool:
+    """Only a long list can come near the limit, and only building its index will tell."""
+    if max(len(row.rows) for row in lines.rows) ** 2 * len(lines.rows) / 4 < MAX_INDEX_BYTES:
+        return True
+    try:
+        RectangleSolver(lines, Settings(tuning={"choices": tuning}), "portable", MAX_INDEX_BYTES)
+    except _grids.IndexTooLarge:
+        return False
+    return True
+
+
+def _tune(lines: Rectangle) -> tuple[float, Tuning]:
     convert = bridge.Converter()
     rows, columns = ([convert.rows(t) for t in tables] for tables in (lines.rows, lines.columns))
     across = _grids.Estimator(rows, columns)
@@ -96,8 +113,10 @@ def _cheapest_order(estimator: _grids.Estimator, height: int) -> tuple[float, tu
 
 
 class RectangleSolver(Solver):
-    def __init__(self, lines: Lines, settings: Settings, path: str) -> None:
-        tuning = _tune(lines)[1] if settings.tuning is None else Tuning(*settings.tuning)
+    def __init__(
+        self, lines: Rectangle, settings: Settings, path: str, max_bytes: int = 2**62
+    ) -> None:
+        tuning = Tuning(*settings.tuning["choices"])
         self._first_rows = tuning.first_rows(lines)
         lines = tuning.orient(lines)
         self._whole = Cube(*lines.rows[tuning.row_order[0]])
@@ -110,7 +129,7 @@ class RectangleSolver(Solver):
             tuning.precedence,
         )
         checks = convert.formula(lines.checks)
-        self._search = _grids.RectangleSearch(plan, checks, path, MAX_INDEX_BYTES)
+        self._search = _grids.RectangleSearch(plan, checks, path, max_bytes)
         self._value_bytes = bridge.value_bytes(lines.checks, settings)
 
     def run(self, cube: Cube, emit: Emit) -> None:

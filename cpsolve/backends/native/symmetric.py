@@ -2,19 +2,20 @@
 
 from cpsolve.backends.base import Emit, Request, Settings, Solver, Strategy
 from cpsolve.backends.native import bridge
-from cpsolve.backends.native.lines import Lines
+from cpsolve.backends.native.lines import Rectangle
+from cpsolve.formula.primitives import Cube, Formula
 from cpsolve.kernels import _grids
-from cpsolve.problem.formula import Cube, Formula
 
 
 def symmetric_strategy(formula: Formula, request: Request) -> Strategy:
     largest = max(len(table.rows) for table in formula.word_tables)
     cubes = max(400, largest // 4) if request.small_cubes else 64 * request.workers
-    return Strategy("native:symmetric", cubes, tuple(range(formula.letter_variables)))
+    order = tuple(range(formula.letter_variables))
+    return Strategy("native:symmetric", cubes, order, {"engine": "symmetric"})
 
 
 class SymmetricSolver(Solver):
-    def __init__(self, lines: Lines, settings: Settings) -> None:
+    def __init__(self, lines: Rectangle, settings: Settings) -> None:
         convert = bridge.Converter()
         rows = [convert.rows(row) for row in lines.rows]
         self._search = _grids.SymmetricSearch(rows, convert.formula(lines.checks))

@@ -8,15 +8,12 @@ from typing import Annotated
 
 import typer
 
-from cpsolve import squareword
+from cpsolve import InputError, Lexicon, load_words, squareword
 from cpsolve.cli import terminal
 from cpsolve.cli.groups import with_option_groups
 from cpsolve.cli.run_options import JobsOption, QuietOption
 from cpsolve.cli.squareword import text
 from cpsolve.cli.word_options import WordOptions
-from cpsolve.errors import InputError
-from cpsolve.words.lexicon import Lexicon
-from cpsolve.words.loading import load_words
 
 
 class Format(StrEnum):

@@ -9,12 +9,11 @@ from functools import partial
 from rich.console import Console
 from rich.text import Text
 
+from cpsolve import InputError, Lexicon
 from cpsolve.cli.squareword import text
 from cpsolve.cli.terminal import ReaderGone
-from cpsolve.errors import InputError
 from cpsolve.squareword import Advice, Assistant, Board, feedback
 from cpsolve.squareword.board import HIDDEN, Square, check_next_row, parse_guess
-from cpsolve.words.lexicon import Lexicon
 
 _ASSIST_HELP = """\
 Type each guess that you play, then each row as the game shows it: five cells

@@ -5,9 +5,9 @@ import os
 from typing import BinaryIO
 
 from cpsolve.errors import InputError
+from cpsolve.formula.passes import to_formula
 from cpsolve.output.destination import FilePath, opened
-from cpsolve.problem.problem import Problem
-from cpsolve.problem.statement import Statement
+from cpsolve.problem.problem import Problem, statement_of
 
 EXPORT_FORMATS = ("dimacs", "cpsat", "xcsp3")
 
@@ -22,10 +22,10 @@ def export(
     """
     if format not in EXPORT_FORMATS:
         raise InputError(f"cannot export as {format!r}: choose from {', '.join(EXPORT_FORMATS)}")
-    statement = Statement.of(problem)
+    statement = statement_of(problem)
     if statement.predicates:
         raise InputError("a Python predicate cannot be exported: state it as a rule instead")
-    formula, unsettled = statement.lower()
+    formula, unsettled = to_formula(statement)
     if unsettled:
         raise InputError(
             "the rules treat a fill's orientations differently, so only a filter can keep one of "

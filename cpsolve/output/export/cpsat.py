@@ -8,7 +8,7 @@ from cpsolve.backends.clauses.cnf import value_literals
 from cpsolve.backends.cpsat import CPSAT_ENCODINGS
 from cpsolve.backends.cpsat_model import build_model
 from cpsolve.backends.options import choose
-from cpsolve.problem.formula import Formula
+from cpsolve.formula.primitives import Formula
 from cpsolve.problem.grid import Grid
 
 

@@ -6,7 +6,7 @@ from cpsolve.backends.clauses.encode import encode
 from cpsolve.backends.clauses.tables import ENCODINGS
 from cpsolve.backends.options import choose
 from cpsolve.errors import InputError
-from cpsolve.problem.formula import Formula
+from cpsolve.formula.primitives import Formula
 from cpsolve.problem.grid import Grid
 
 _CLAUSES_PER_CHUNK = 10_000

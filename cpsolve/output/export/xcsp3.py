@@ -5,7 +5,7 @@ from itertools import combinations
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from cpsolve.errors import InputError
-from cpsolve.problem.formula import Formula, Rows, Table, Term, Variables, weights_by_variable
+from cpsolve.formula.primitives import Formula, Rows, Table, Term, Variables, weights_by_variable
 from cpsolve.problem.grid import Grid
 
 

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from cpsolve.problem.fill import Fill
 from cpsolve.problem.grid import Grid
@@ -36,6 +36,20 @@ class BuiltInRule(Rule):
 
     def __init__(self, description: str) -> None:
         self._description = description
+
+    @abstractmethod
+    def facts(self) -> tuple[Any, ...]:
+        """What it demands, as plain data. Checkpoints know it by these, so they never change.
+
+        ("words", length, lexicon) stands for some words; with None, for the problem's.
+        """
+
+    @abstractmethod
+    def state(self, lowering: Lowering) -> None:
+        """Its lowering."""
+
+    def lower(self, lowering: Lowering) -> None:
+        lowering.built_in(self)
 
     def named_words(self, grid: Grid) -> Iterator[tuple[str, ...]]:
         """The letters of each word that it asks for in full. These join the lexicon."""

@@ -1,6 +1,7 @@
 """Rules about the letters in cells."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
 
 from cpsolve.problem.fill import Fill
 from cpsolve.problem.grid import Cells, Grid
@@ -18,7 +19,10 @@ class LettersAmong(BuiltInRule):
     def holds(self, fill: Fill) -> bool:
         return all(fill.letters[cell] in letters for cell, letters in self._sets)
 
-    def lower(self, lowering: Lowering) -> None:
+    def facts(self) -> tuple[Any, ...]:
+        return "letters among", [(cell, sorted(letters)) for cell, letters in self._sets]
+
+    def state(self, lowering: Lowering) -> None:
         for cell, letters in self._sets:
             lowering.allow([cell], [[letter] for letter in sorted(letters)])
 
@@ -38,7 +42,10 @@ class NotLetter(BuiltInRule):
     def holds(self, fill: Fill) -> bool:
         return fill.letters[self._cell] != self._letter
 
-    def lower(self, lowering: Lowering) -> None:
+    def facts(self) -> tuple[Any, ...]:
+        return "not letter", self._cell, self._letter
+
+    def state(self, lowering: Lowering) -> None:
         lowering.allow([self._cell], [[x] for x in lowering.alphabet if x != self._letter])
 
 
@@ -52,7 +59,10 @@ class SameLetters(BuiltInRule):
     def holds(self, fill: Fill) -> bool:
         return all(fill.letters[one] == fill.letters[other] for one, other in self._pairs)
 
-    def lower(self, lowering: Lowering) -> None:
+    def facts(self) -> tuple[Any, ...]:
+        return "same letters", self._pairs
+
+    def state(self, lowering: Lowering) -> None:
         for one, other in self._pairs:
             lowering.same(one, other)
 
@@ -72,7 +82,10 @@ class AllDifferent(BuiltInRule):
         texts = {tuple([fill.letters[cell] for cell in line]) for line in self._lines}
         return len(texts) == len(self._lines)
 
-    def lower(self, lowering: Lowering) -> None:
+    def facts(self) -> tuple[Any, ...]:
+        return "all different", self._lines
+
+    def state(self, lowering: Lowering) -> None:
         lowering.differ(self._lines)
 
 
@@ -96,5 +109,8 @@ class InTable(BuiltInRule):
     def holds(self, fill: Fill) -> bool:
         return tuple(fill.letters[cell] for cell in self._cells) in self._rows
 
-    def lower(self, lowering: Lowering) -> None:
+    def facts(self) -> tuple[Any, ...]:
+        return "table", self._cells, sorted(self._rows)
+
+    def state(self, lowering: Lowering) -> None:
         lowering.allow(self._cells, self._rows)

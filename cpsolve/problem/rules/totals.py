@@ -3,7 +3,7 @@
 import operator
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
-from typing import NoReturn, SupportsIndex
+from typing import Any, NoReturn, SupportsIndex
 
 from cpsolve.problem.fill import Fill
 from cpsolve.problem.lowering import Lowering, whole_weight
@@ -20,38 +20,33 @@ class Total:
         self, description: str, weights: Mapping[tuple[int, str], int], constant: int = 0
     ) -> None:
         self._description = description
-        self._weights = weights
-        self._constant = constant
+        self.weights = weights
+        self.constant = constant
 
     def value(self, fill: Fill) -> int:
         """What it comes to in a fill."""
-        weight = self._weights.get
-        return self._constant + sum([weight(entry, 0) for entry in enumerate(fill.letters)])
+        weight = self.weights.get
+        return self.constant + sum([weight(entry, 0) for entry in enumerate(fill.letters)])
 
     def __add__(self, other: "Total | int") -> "Total":
-        return self._plus(1, _to_total(other), f"{self} + {other}")
+        return _plus(self, 1, _to_total(other), f"{self} + {other}")
 
     def __radd__(self, other: int) -> "Total":
         return self if other == 0 else self + other
 
     def __sub__(self, other: "Total | int") -> "Total":
-        return self._plus(-1, _to_total(other), f"{self} - ({other})")
+        return _plus(self, -1, _to_total(other), f"{self} - ({other})")
 
     def __rsub__(self, other: int) -> "Total":
         return _to_total(other) - self
 
     def __mul__(self, factor: int) -> "Total":
-        return _to_total(0)._plus(whole_weight(factor), self, f"{factor} * ({self})")
+        return _plus(_to_total(0), whole_weight(factor), self, f"{factor} * ({self})")
 
     __rmul__ = __mul__
 
     def __neg__(self) -> "Total":
-        return _to_total(0)._plus(-1, self, f"-({self})")
-
-    def _plus(self, factor: int, other: "Total", description: str) -> "Total":
-        weights = Counter(self._weights)
-        weights.update({entry: factor * weight for entry, weight in other._weights.items()})
-        return Total(description, weights, self._constant + factor * other._constant)
+        return _plus(_to_total(0), -1, self, f"-({self})")
 
     def __le__(self, other: "Total | int") -> Rule:
         return _Comparison(self, "<=", other)
@@ -81,9 +76,15 @@ class Total:
         return f"<Total: {self}>"
 
 
+def _plus(one: Total, factor: int, other: Total, description: str) -> Total:
+    weights = Counter(one.weights)
+    weights.update({entry: factor * weight for entry, weight in other.weights.items()})
+    return Total(description, weights, one.constant + factor * other.constant)
+
+
 def terms_of(total: Total) -> Iterator[tuple[int, str, int]]:
     """(cell, letter, weight) for each term. The constant is left out."""
-    return ((cell, letter, weight) for (cell, letter), weight in total._weights.items())
+    return ((cell, letter, weight) for (cell, letter), weight in total.weights.items())
 
 
 def _to_total(value: Total | int) -> Total:
@@ -113,8 +114,15 @@ class _Comparison(BuiltInRule):
     def holds(self, fill: Fill) -> bool:
         return _TESTS[self._symbol](self._difference.value(fill), 0)
 
-    def lower(self, lowering: Lowering) -> None:
-        bound = -self._difference._constant
+    def facts(self) -> tuple[Any, ...]:
+        return (
+            "comparison",
+            self._symbol,
+            (self._difference.constant, sorted(terms_of(self._difference)), []),
+        )
+
+    def state(self, lowering: Lowering) -> None:
+        bound = -self._difference.constant
         if self._symbol == "!=":
             self._lower_inequality(lowering, bound)
             return
@@ -124,7 +132,7 @@ class _Comparison(BuiltInRule):
 
     def _lower_inequality(self, lowering: Lowering, banned: int) -> None:
         """No pair of bounds says "not equal", so derive the running total cell by cell."""
-        weights = self._difference._weights
+        weights = self._difference.weights
 
         def add(cell: int) -> Callable[[int, str], int]:
             return lambda so_far, letter: so_far + weights.get((cell, letter), 0)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
+from typing import Any
 
 from cpsolve.problem.fill import Fill
 from cpsolve.problem.grid import Cells, Grid
@@ -25,7 +26,10 @@ class IsWord(BuiltInRule):
         # Two cells must not pass as one digraph.
         return word in lexicon and list(lexicon.spelling.letters(word)) == letters
 
-    def lower(self, lowering: Lowering) -> None:
+    def facts(self) -> tuple[Any, ...]:
+        return "word", self.cells, ("words", len(self.cells), self.words)
+
+    def state(self, lowering: Lowering) -> None:
         lowering.word(self.cells, lowering.lexicon if self.words is None else self.words)
 
     def evidence(self, fill: Fill) -> str:
@@ -37,6 +41,9 @@ class OwnList(IsWord):
 
     words: Lexicon
 
+    def facts(self) -> tuple[Any, ...]:
+        return "own list", *super().facts()[1:]
+
 
 class MatchesRegex(BuiltInRule):
     def __init__(self, description: str, slot: Cells, regex: re.Pattern[str]) -> None:
@@ -47,7 +54,10 @@ class MatchesRegex(BuiltInRule):
     def holds(self, fill: Fill) -> bool:
         return bool(self._regex.fullmatch("".join(fill.letters[cell] for cell in self._slot)))
 
-    def lower(self, lowering: Lowering) -> None:
+    def facts(self) -> tuple[Any, ...]:
+        return "regex", self._slot, self._regex.pattern, self._regex.flags
+
+    def state(self, lowering: Lowering) -> None:
         lowering.word(self._slot, keep=self._regex.fullmatch)
 
 
@@ -67,7 +77,10 @@ class Bans(_AboutOneWord):
     def holds(self, fill: Fill) -> bool:
         return not self._is_in(fill)
 
-    def lower(self, lowering: Lowering) -> None:
+    def facts(self) -> tuple[Any, ...]:
+        return "bans", self._slots, self._letters
+
+    def state(self, lowering: Lowering) -> None:
         for slot in self._slots:
             lowering.word(slot, keep="".join(self._letters).__ne__)
 
@@ -78,7 +91,10 @@ class Includes(_AboutOneWord):
     def holds(self, fill: Fill) -> bool:
         return self._is_in(fill)
 
-    def lower(self, lowering: Lowering) -> None:
+    def facts(self) -> tuple[Any, ...]:
+        return "includes", self._slots, self._letters
+
+    def state(self, lowering: Lowering) -> None:
         flags = []
         for slot in self._slots:
             matches_so_far = lowering.derive([slot[0]], self._letters[0].__eq__)

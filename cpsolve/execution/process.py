@@ -1,8 +1,8 @@
 """Workers in processes of their own, which can be killed at any moment or die by themselves.
 
-They are plain subprocesses, not a pool's: a unit must stream its solutions as it finds them, and
-the death of one process must not take the others with it. A process gets only pickled work and
-units, and never imports the user's script.
+They are plain subprocesses, not a pool's: a part must stream its solutions as it finds them, and
+the death of one process must not take the others with it. A process gets only a pickled worker and
+parts, and never imports the user's script.
 """
 
 import gc
@@ -20,27 +20,27 @@ from typing import IO, Any
 
 import cloudpickle
 
-from cpsolve.search.task import Emit, Stopped, Work, WorkerLost
+from cpsolve.execution.task import Emit, Stopped, Worker, WorkerLost
 
-# A process that dies is replaced, until this many have died on one unit.
+# A process that dies is replaced, until this many have died on one part.
 _ATTEMPTS = 3
 _BYTES_KEPT_IN_MEMORY = 1 << 20
 
 _START = (
     "import pickle, sys; sys.path[:] = pickle.load(sys.stdin.buffer); "
-    "from cpsolve.search.process import serve; serve()"
+    "from cpsolve.execution.process import serve; serve()"
 )
 
 
-def worker_processes(work: Work, count: int) -> "list[WorkerProcess]":
-    """Each starts when it gets its first unit. Any can take over a unit that another lost."""
-    pickled = cloudpickle.dumps(work)
+def worker_processes(worker: Worker, count: int) -> "list[WorkerProcess]":
+    """Each starts when it gets its first part. Any can take over a part that another lost."""
+    pickled = cloudpickle.dumps(worker)
     deliveries: dict[bytes, _Delivery] = {}
     return [WorkerProcess(pickled, deliveries) for _ in range(count)]
 
 
 class _Delivery:
-    """What a unit has emitted so far, so that doing it again repeats nothing."""
+    """What a part has emitted so far, so that doing it again repeats nothing."""
 
     def __init__(self) -> None:
         self._size = 0
@@ -82,29 +82,29 @@ class _Died(Exception):
 class WorkerProcess:
     """One thread calls `run`, and any thread may call `close`."""
 
-    def __init__(self, pickled_work: bytes, deliveries: dict[bytes, _Delivery]) -> None:
-        self._pickled_work = pickled_work
+    def __init__(self, pickled_worker: bytes, deliveries: dict[bytes, _Delivery]) -> None:
+        self._pickled_worker = pickled_worker
         self._deliveries = deliveries
         self._process: subprocess.Popen[bytes] | None = None
         self._lock = threading.Lock()
         self._is_closed = False
 
-    def run(self, unit: bytes, emit: Emit) -> None:
-        delivery = self._deliveries.pop(unit, None) or _Delivery()
+    def run(self, part: bytes, emit: Emit) -> None:
+        delivery = self._deliveries.pop(part, None) or _Delivery()
         try:
             for _ in range(_ATTEMPTS):
                 try:
-                    return self._attempt(unit, delivery.only_new(emit))
+                    return self._attempt(part, delivery.only_new(emit))
                 except _Died:
                     code = self._kill()
-            self._deliveries[unit] = delivery
+            self._deliveries[part] = delivery
             cause = f"killed by signal {-code}" if code < 0 else f"ended with code {code}"
             raise WorkerLost(f"its process was {cause} {_ATTEMPTS} times over")
         finally:
-            if self._deliveries.get(unit) is not delivery:
+            if self._deliveries.get(part) is not delivery:
                 delivery.close()
 
-    def _attempt(self, unit: bytes, emit: Emit) -> None:
+    def _attempt(self, part: bytes, emit: Emit) -> None:
         with self._lock:
             if self._is_closed:
                 raise Stopped
@@ -114,8 +114,8 @@ class WorkerProcess:
         assert process.stdout
         with _broken_pipe_is_death():
             if is_new:
-                process.stdin.write(pickle.dumps(sys.path) + self._pickled_work)
-            _send(process.stdin, unit)
+                process.stdin.write(pickle.dumps(sys.path) + self._pickled_worker)
+            _send(process.stdin, part)
         while True:
             with _broken_pipe_is_death():
                 message = pickle.load(process.stdout)
@@ -189,11 +189,11 @@ def serve() -> None:
 
     threading.Thread(target=listen, daemon=True).start()
     try:
-        if isinstance(work := requests.get(), Exception):
-            raise work
-        worker = work.start()
+        if isinstance(worker := requests.get(), Exception):
+            raise worker
+        do_part = worker.start()
         while True:
-            worker(requests.get(), lambda *batch: _send(replies, batch))
+            do_part(requests.get(), lambda *batch: _send(replies, batch))
             _send(replies, None)
     except BrokenPipeError:
         pass

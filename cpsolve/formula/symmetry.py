@@ -3,17 +3,16 @@
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import replace
 
+from cpsolve.formula.primitives import Formula, Order, Rows, Table, Term
 from cpsolve.problem.automorphisms import Permutation
-from cpsolve.problem.formula import Formula, Order, Rows, Table, Term
 
 
 def break_symmetries(
-    formula: Formula, symmetries: Iterable[Permutation], has_predicates: bool
+    formula: Formula, symmetries: Iterable[Permutation], may_break: bool
 ) -> tuple[Formula, tuple[Permutation, ...]]:
     """Demand that a solution be no larger than its image under each symmetry of the formula.
 
-    Also returns the other symmetries, whose images may or may not be solutions. Nothing can be
-    proved of a Python predicate.
+    Also returns the other symmetries, whose images may or may not be solutions.
     """
     describe = _Describer(formula)
     orders, unsettled = [], []
@@ -22,7 +21,7 @@ def break_symmetries(
         if images == formula.cells:
             continue  # every solution is its own image
         pairs = list(dict.fromkeys(zip(formula.cells, images, strict=True)))
-        if not has_predicates and describe.is_unchanged_by(pairs):
+        if may_break and describe.is_unchanged_by(pairs):
             orders.append(_no_larger(pairs))
         else:
             unsettled.append(symmetry)

@@ -9,26 +9,26 @@ from distributed import WorkerPlugin, get_worker
 
 import cpsolve
 from cpsolve.errors import Incomplete, InputError, Status
-from cpsolve.search.process import WorkerProcess, worker_processes
-from cpsolve.search.task import Batch, Stopped, Work, Worker, WorkerLost
+from cpsolve.execution.process import WorkerProcess, worker_processes
+from cpsolve.execution.task import Batch, DoPart, Stopped, Worker, WorkerLost
 
 # A client that is killed cannot take its plugin away, so an idle one frees its memory itself.
 _IDLE_SECONDS = 60.0
 _MOST_BYTES_HELD = 2**29
 
 
-class WorkPlugin(WorkerPlugin):
+class TaskPlugin(WorkerPlugin):
     """Dask sends this once to each worker, including those that join later."""
 
-    def __init__(self, work: Work, version: str) -> None:
-        self._pickled_work = cloudpickle.dumps(work)
+    def __init__(self, worker: Worker, version: str) -> None:
+        self._pickled_worker = cloudpickle.dumps(worker)
         self._version = version
 
     def setup(self, worker: Any) -> None:
         self._address = worker.address
         self._lock = threading.Lock()
-        self._work: Work | None = None
-        self._idle: list[Worker] = []
+        self._worker: Worker | None = None
+        self._idle: list[DoPart] = []
         self._processes: list[WorkerProcess] = []
         self._running = 0
         self._timer: threading.Timer | None = None
@@ -38,7 +38,7 @@ class WorkPlugin(WorkerPlugin):
         self._is_over = True
         self._release()
 
-    def run(self, unit: bytes) -> list[Batch]:
+    def run(self, part: bytes) -> list[Batch]:
         check_version(self._address, cpsolve.__version__, self._version)
         batches = []
         held = 0
@@ -55,16 +55,16 @@ class WorkPlugin(WorkerPlugin):
                 batches.append(Batch(size, records))
 
         try:
-            worker = self._take_worker()
-            worker(unit, emit)
-            self._idle.append(worker)
+            do_part = self._take_worker()
+            do_part(part, emit)
+            self._idle.append(do_part)
         except Stopped:
             raise WorkerLost("the worker is shutting down") from None
         finally:
             self._rest()
         return batches
 
-    def _take_worker(self) -> Worker:
+    def _take_worker(self) -> DoPart:
         with self._lock:
             self._running += 1
             if self._timer:
@@ -73,11 +73,11 @@ class WorkPlugin(WorkerPlugin):
                 raise Stopped
             if self._idle:
                 return self._idle.pop()
-            work = self._work = self._work or pickle.loads(self._pickled_work)
-            if not work.on_threads:
-                self._processes += worker_processes(work, 1)
+            worker = self._worker = self._worker or pickle.loads(self._pickled_worker)
+            if not worker.on_threads:
+                self._processes += worker_processes(worker, 1)
                 return self._processes[-1].run
-        return work.start()
+        return worker.start()
 
     def _rest(self) -> None:
         with self._lock:
@@ -91,14 +91,14 @@ class WorkPlugin(WorkerPlugin):
         with self._lock:
             for process in self._processes:
                 process.close()
-            self._work, self._idle, self._processes = None, [], []
+            self._worker, self._idle, self._processes = None, [], []
 
 
-def run_unit(plugin_name: str, unit: bytes) -> list[Batch]:
+def run_part(plugin_name: str, part: bytes) -> list[Batch]:
     plugin = get_worker().plugins.get(plugin_name)
-    if not isinstance(plugin, WorkPlugin):
+    if not isinstance(plugin, TaskPlugin):
         raise WorkerLost("the worker does not have the problem yet")
-    return plugin.run(unit)
+    return plugin.run(part)
 
 
 def check_version(worker: str, version: str, wanted: str) -> None:

@@ -9,9 +9,9 @@ from collections import Counter
 from typing import NamedTuple
 
 from cpsolve.errors import InputError, notify
-from cpsolve.words.column_names import ORDERING, role_of, sounds_like_a_title
-from cpsolve.words.entries import HEADING, ListReport, Reading, Row, shortened
-from cpsolve.words.number_cells import is_missing, is_number
+from cpsolve.words.entries import HEADING, ListReport, Reading, Record, shortened
+from cpsolve.words.files.column_names import ORDERING, role_of, sounds_like_a_title
+from cpsolve.words.files.number_cells import is_missing, is_number
 
 HEAD_ROWS = 200  # how many rows from the top `find_heading` needs to see
 _LONGEST_TITLE = 30
@@ -31,7 +31,7 @@ class _Look(NamedTuple):
     numbered: bool
 
 
-def find_heading(rows: list[Row], reading: Reading, report: ListReport) -> Heading:
+def find_heading(rows: list[Record], reading: Reading, report: ListReport) -> Heading:
     """Find the heading among the first rows, which are stripped and not blank, and report it."""
     if reading.header is False or not rows:
         return Heading(0, [])
@@ -45,7 +45,7 @@ def find_heading(rows: list[Row], reading: Reading, report: ListReport) -> Headi
     return heading
 
 
-def _named_header(rows: list[Row], reading: Reading) -> int | None:
+def _named_header(rows: list[Record], reading: Reading) -> int | None:
     """The place of a row of familiar column names, with nothing but a title above it."""
     columns = (reading.word_column, reading.score_column, reading.rank_column)
     asked = {c.lower() for c in columns if isinstance(c, str) and not c.isdecimal()} - {"none"}
@@ -63,7 +63,7 @@ def _named_header(rows: list[Row], reading: Reading) -> int | None:
     return None
 
 
-def _unnamed_heading(rows: list[Row], reading: Reading, name: str) -> Heading:
+def _unnamed_heading(rows: list[Record], reading: Reading, name: str) -> Heading:
     title = 0
     while title < _LONGEST_TITLE and (more := _title_rows(rows[title:])):
         title += more
@@ -85,7 +85,7 @@ def _unnamed_heading(rows: list[Row], reading: Reading, name: str) -> Heading:
     return Heading(title + header, body[header - 1][1] if header else [])
 
 
-def _title_rows(rows: list[Row]) -> int:
+def _title_rows(rows: list[Record]) -> int:
     """How many rows the title at the very top has, if there is one."""
     if len(rows) < 2:
         return 0
@@ -141,7 +141,7 @@ def _look(cells: list[str]) -> _Look:
     )
 
 
-def _header_over_numbers(rows: list[Row]) -> int:
+def _header_over_numbers(rows: list[Record]) -> int:
     """How many rows lead down to one that has text where the rows below have numbers."""
     first = next((n for n, (_, cells) in enumerate(rows) if any(map(is_number, cells))), 0)
     if not 0 < first <= _LONGEST_TITLE:
@@ -156,7 +156,7 @@ def _header_over_numbers(rows: list[Row]) -> int:
     return 0
 
 
-def _is_header_over_text(rows: list[Row], name: str) -> bool:
+def _is_header_over_text(rows: list[Record], name: str) -> bool:
     line, cells = rows[0]
     filled = [cell for cell in cells if cell]
     if len(rows) < 2 or any(is_number(cell) or len(cell.split()) > 2 for cell in filled):
@@ -182,7 +182,7 @@ def _is_header_over_text(rows: list[Row], name: str) -> bool:
     )
 
 
-def _is_header_over_words(rows: list[Row], name: str, after_title: bool) -> bool:
+def _is_header_over_words(rows: list[Record], name: str, after_title: bool) -> bool:
     if len(rows) < 2:
         return False
     line, (first, *_) = rows[0]

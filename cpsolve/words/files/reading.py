@@ -4,12 +4,13 @@ import itertools
 import re
 
 from cpsolve.errors import InputError, notify
-from cpsolve.words import hunspell, limits
-from cpsolve.words.decoding import decode_file
+from cpsolve.words import limits
 from cpsolve.words.entries import Entries, ListReport, Reading
-from cpsolve.words.headings import HEAD_ROWS, find_heading
-from cpsolve.words.layouts import SPACES, Form, detect_form, sample_of
-from cpsolve.words.unpacking import FilePath
+from cpsolve.words.files import hunspell
+from cpsolve.words.files.decoding import decode_file
+from cpsolve.words.files.headings import HEAD_ROWS, find_heading
+from cpsolve.words.files.layouts import SPACES, Form, detect_form, sample_of
+from cpsolve.words.files.unpacking import FilePath
 
 # "#,word" is a header, and "; word; 50" has an empty first cell.
 _COMMENT_STARTS = {"#": r"(?![,;\t]\S)", "//": "", "```": "", "; ": r"(?![^\n]*;)"}
@@ -26,7 +27,7 @@ def read_file(path: FilePath, reading: Reading, squeeze: bool, report: ListRepor
     if start.lower().startswith(("<!doctype", "<html", "<?xml")):
         raise InputError(f"{name} is a web page or XML, not a word list: save it as plain text")
     if reading.layout == "json" or (reading.layout is None and _starts_like_json(start)):
-        from cpsolve.words.json_lists import read_json
+        from cpsolve.words.files.json_lists import read_json
 
         return read_json(text, reading, report)
 
@@ -55,7 +56,7 @@ def read_file(path: FilePath, reading: Reading, squeeze: bool, report: ListRepor
     if has_remarks:
         lines = _without_remarks(lines, form.delimiter)
     if form.layout == "table":
-        from cpsolve.words.tables import read_table
+        from cpsolve.words.files.tables import read_table
 
         entries = read_table(lines, form.delimiter, reading, report)
         return entries._replace(texts=_unquoted(entries.texts))

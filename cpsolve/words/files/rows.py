@@ -7,9 +7,9 @@ from array import array
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
-from cpsolve.words.entries import Row
-from cpsolve.words.layouts import SPACES, sample_of
-from cpsolve.words.number_cells import is_number
+from cpsolve.words.entries import Record
+from cpsolve.words.files.layouts import SPACES, sample_of
+from cpsolve.words.files.number_cells import is_number
 
 _LONGEST_QUOTATION = 50  # lines
 _WIDEST_SPLIT_WHOLE = 4  # the unused columns of a wider table would take too much memory
@@ -22,12 +22,12 @@ def usual_width(lines: list[str], delimiter: str) -> int:
     return min(widths, key=lambda width: (-widths[width], width), default=1)
 
 
-def split_rows(lines: list[str], delimiter: str, width: int) -> Iterator[Row]:
+def split_rows(lines: list[str], delimiter: str, width: int) -> Iterator[Record]:
     """The numbered rows of the lines that are not empty. Cells may have spaces around them."""
     return _spaced_rows(lines, width) if delimiter == SPACES else _delimited_rows(lines, delimiter)
 
 
-def columns_of(rows: Iterable[Row], columns: list[int]) -> tuple[Sequence[int], list[list[str]]]:
+def columns_of(rows: Iterable[Record], columns: list[int]) -> tuple[Sequence[int], list[list[str]]]:
     """Line numbers, and some columns in full. No row is kept, which spares memory and the GC."""
     lines = array("L")
     flat: list[str] = []
@@ -76,7 +76,7 @@ def rejoined(cells: list[str], width: int) -> list[str]:
     return cells
 
 
-def _spaced_rows(lines: list[str], width: int) -> Iterator[Row]:
+def _spaced_rows(lines: list[str], width: int) -> Iterator[Record]:
     for number, line in enumerate(lines, 1):
         cells = line.split()
         if len(cells) > width:
@@ -88,7 +88,7 @@ def _spaced_rows(lines: list[str], width: int) -> Iterator[Row]:
             yield number, cells
 
 
-def _delimited_rows(lines: list[str], delimiter: str) -> Iterator[Row]:
+def _delimited_rows(lines: list[str], delimiter: str) -> Iterator[Record]:
     import csv
 
     dialect = csv.reader([], delimiter=delimiter, skipinitialspace=True, strict=True).dialect

@@ -8,8 +8,9 @@ from pathlib import Path
 from types import ModuleType
 
 from cpsolve.errors import InputError
+from cpsolve.problem.files.grids import to_shape
 from cpsolve.problem.problem import Kind, Problem
-from cpsolve.problem.shape import ShapeLike, to_shape
+from cpsolve.problem.shape import ShapeLike
 from cpsolve.problem.statement import Statement
 from cpsolve.words.lexicon import Lexicon
 from cpsolve.words.loading import load_words

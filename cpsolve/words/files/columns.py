@@ -7,17 +7,17 @@ from collections.abc import Callable, Iterator, Sequence
 
 from cpsolve.errors import InputError, notify
 from cpsolve.words import limits
-from cpsolve.words.column_names import Role, role_of
 from cpsolve.words.entries import Column, Entries, ListReport, Reading, shortened
-from cpsolve.words.number_cells import is_missing, is_number, parse_numbers
-from cpsolve.words.number_roles import NumberColumn, choose_numbers
+from cpsolve.words.files.column_names import Role, role_of
+from cpsolve.words.files.number_cells import is_missing, is_number, parse_numbers
+from cpsolve.words.files.number_roles import NumberColumn, choose_numbers
 from cpsolve.words.spelling import Spelling
 
 # Gives the line numbers of all the rows, and the columns asked for.
 Extractor = Callable[[list[int]], tuple[Sequence[int], list[list[str]]]]
 
 
-class Table:
+class Sheet:
     """The columns of a table, known by their names and a sample of their cells."""
 
     def __init__(self, names: list[str], sample: list[list[str]], name: str) -> None:

@@ -1,4 +1,4 @@
-"""Running units on a Dask cluster. Each unit is one Dask task, and comes back whole."""
+"""Running parts on a Dask cluster. Each part is one Dask task, and comes back whole."""
 
 import logging
 import queue
@@ -12,17 +12,17 @@ from typing import Any
 
 import cpsolve
 from cpsolve.errors import Incomplete, InputError, Status, import_extra
-from cpsolve.search.options import RunOptions
-from cpsolve.search.task import Event, Events, Work, WorkerLost
+from cpsolve.execution.options import RunOptions
+from cpsolve.execution.task import Event, Events, Worker, WorkerLost
 
 _SECONDS_TO_CONNECT = 5.0
 _SECONDS_WITHOUT_WORKERS = 10.0
 _SECONDS_BETWEEN_COUNTS = 1.0
 _POLL_SECONDS = 0.05
 
-# Enough that no thread waits for its next unit, and few enough that results cannot pile up.
-_UNITS_OUT_PER_THREAD = 3
-_MOST_LOSSES_OF_A_UNIT = 3
+# Enough that no thread waits for its next part, and few enough that results cannot pile up.
+_PARTS_OUT_PER_THREAD = 3
+_MOST_LOSSES_OF_A_PART = 3
 
 
 class Cluster:
@@ -48,7 +48,7 @@ class Cluster:
             raise InputError(f"cannot reach a Dask scheduler at {address}: {error}") from None
 
     def _check_versions(self) -> None:
-        from cpsolve.search.cluster_worker import check_version
+        from cpsolve.execution.cluster_worker import check_version
 
         def installed_version() -> str:  # local, so that it is sent as code, not by its name
             try:
@@ -65,21 +65,21 @@ class Cluster:
                 return sum(self._client.nthreads().values())
         raise Incomplete(Status.INTERRUPTED, reason="the Dask scheduler was lost")
 
-    def run(self, work: Work, units: Mapping[int, bytes]) -> Events:
-        from cpsolve.search.cluster_worker import WorkPlugin, run_unit
+    def run(self, worker: Worker, parts: Mapping[int, bytes]) -> Events:
+        from cpsolve.execution.cluster_worker import TaskPlugin, run_part
 
         name = f"cpsolve-{uuid.uuid4().hex}"
-        waiting = deque(units)
+        waiting = deque(parts)
         out: dict[Any, int] = {}
         done: queue.SimpleQueue[Any] = queue.SimpleQueue()
         losses: Counter[int] = Counter()
         last_count = last_seen_workers = time.monotonic()
         try:
-            self._client.register_plugin(WorkPlugin(work, cpsolve.__version__), name=name)
+            self._client.register_plugin(TaskPlugin(worker, cpsolve.__version__), name=name)
             while waiting or out:
-                while waiting and len(out) < _UNITS_OUT_PER_THREAD * self.threads:
+                while waiting and len(out) < _PARTS_OUT_PER_THREAD * self.threads:
                     number = waiting.popleft()
-                    future = self._client.submit(run_unit, name, units[number], pure=False)
+                    future = self._client.submit(run_part, name, parts[number], pure=False)
                     out[future] = number
                     future.add_done_callback(done.put)
                 if time.monotonic() - last_count > _SECONDS_BETWEEN_COUNTS:
@@ -100,8 +100,8 @@ class Cluster:
                     continue
                 self._count_threads()
                 losses[number] += 1
-                if losses[number] > _MOST_LOSSES_OF_A_UNIT:
-                    raise Incomplete(Status.INTERRUPTED, reason="workers keep dying on one unit")
+                if losses[number] > _MOST_LOSSES_OF_A_PART:
+                    raise Incomplete(Status.INTERRUPTED, reason="workers keep dying on one part")
                 waiting.appendleft(number)
         finally:
             if self._client.status == "running":
@@ -110,7 +110,7 @@ class Cluster:
                     self._client.unregister_worker_plugin(name)
 
     def _result(self, future: Any) -> Any:
-        """A finished unit's batches, or None if they were lost and it must be done again."""
+        """A finished part's batches, or None if they were lost and it must be done again."""
         try:
             # A result that died with its worker would otherwise be waited for without end.
             return future.result(timeout=_SECONDS_WITHOUT_WORKERS)

@@ -6,11 +6,11 @@ from typing import Any
 
 from cpsolve.errors import InputError, notify
 from cpsolve.words import limits
-from cpsolve.words.column_names import role_of
-from cpsolve.words.columns import Table
 from cpsolve.words.entries import Entries, ListReport, Reading
-from cpsolve.words.layouts import sample_of
-from cpsolve.words.rows import columns_of
+from cpsolve.words.files.column_names import role_of
+from cpsolve.words.files.columns import Sheet
+from cpsolve.words.files.layouts import sample_of
+from cpsolve.words.files.rows import columns_of
 
 # An object with more keys than these is a dictionary of words, not a wrapper around lists.
 _MOST_FIELDS = 10
@@ -38,7 +38,7 @@ def read_json(text: str, reading: Reading, report: ListReport) -> Entries:
         rows = [list(map(_cell, item if isinstance(item, list) else [item])) for item in value]
     if not any(rows):
         return Entries([], [])
-    table = Table(names, sample_of(rows), report.name)
+    table = Sheet(names, sample_of(rows), report.name)
     return table.read(functools.partial(columns_of, enumerate(rows, 1)), reading, report)
 
 
@@ -49,7 +49,7 @@ def _read_object(pairs: dict[str, Any], reading: Reading, report: ListReport) ->
     both = [list(map(_cell, pairs)), list(map(_cell, pairs.values()))]
     sample = [list(pair) for pair in zip(*map(sample_of, both), strict=True)]
     places = range(1, len(pairs) + 1)
-    return Table([], sample, report.name).read(
+    return Sheet([], sample, report.name).read(
         lambda columns: (places, [both[column] for column in columns]),
         reading,
         report,

@@ -6,9 +6,9 @@ from collections.abc import Callable
 from typing import NamedTuple, TypeVar
 
 from cpsolve.errors import InputError, notify
-from cpsolve.words.column_names import role_of
 from cpsolve.words.entries import Layout, shortened
-from cpsolve.words.number_cells import is_number
+from cpsolve.words.files.column_names import role_of
+from cpsolve.words.files.number_cells import is_number
 from cpsolve.words.spelling import Spelling
 
 SPACES = " "

@@ -1,4 +1,4 @@
-"""Running units on this machine: a thread per job, working itself or through a process."""
+"""Running parts on this machine: a thread per job, working itself or through a process."""
 
 import atexit
 import math
@@ -10,10 +10,10 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from cpsolve.errors import Incomplete, Status
-from cpsolve.search.task import Batch, Event, Events, Stopped, Work, WorkerLost
+from cpsolve.execution.task import Batch, Event, Events, Stopped, Worker, WorkerLost
 
 if TYPE_CHECKING:
-    from cpsolve.search.process import WorkerProcess
+    from cpsolve.execution.process import WorkerProcess
 
 _POLL_SECONDS = 0.05
 _SECONDS_TO_STOP = 0.5
@@ -22,13 +22,13 @@ _SECONDS_TO_STOP = 0.5
 _MOST_UNREAD = 32
 
 
-def run_locally(work: Work, units: Mapping[int, bytes], jobs: int, deadline: float) -> Events:
-    """Units start in the order given. At the deadline workers stop, even if nobody is reading."""
-    pool = _Pool(work, units)
+def run_locally(worker: Worker, parts: Mapping[int, bytes], jobs: int, deadline: float) -> Events:
+    """Parts start in the order given. At the deadline workers stop, even if nobody is reading."""
+    pool = _Pool(worker, parts)
     atexit.register(pool.close)
     try:
-        pool.start(min(jobs, len(units)), deadline)
-        unfinished = len(units)
+        pool.start(min(jobs, len(parts)), deadline)
+        unfinished = len(parts)
         while unfinished:
             event = pool.next_event()
             unfinished -= event is not None and event.batch is None
@@ -39,11 +39,11 @@ def run_locally(work: Work, units: Mapping[int, bytes], jobs: int, deadline: flo
 
 
 class _Pool:
-    def __init__(self, work: Work, units: Mapping[int, bytes]) -> None:
-        self._work = work
-        self._units = units
+    def __init__(self, worker: Worker, parts: Mapping[int, bytes]) -> None:
+        self._worker = worker
+        self._parts = parts
         self._waiting: queue.SimpleQueue[int | None] = queue.SimpleQueue()
-        for number in units:
+        for number in parts:
             self._waiting.put(number)
         self._news: queue.Queue[Event | BaseException] = queue.Queue(_MOST_UNREAD)
         self._stopping = threading.Event()
@@ -53,10 +53,10 @@ class _Pool:
         self._lost = 0
 
     def start(self, jobs: int, deadline: float) -> None:
-        if not self._work.on_threads:
-            from cpsolve.search.process import worker_processes
+        if not self._worker.on_threads:
+            from cpsolve.execution.process import worker_processes
 
-            self._processes = worker_processes(self._work, jobs)
+            self._processes = worker_processes(self._worker, jobs)
         self._threads = [
             threading.Thread(target=self._serve, args=(job,), daemon=True) for job in range(jobs)
         ]
@@ -98,9 +98,9 @@ class _Pool:
 
         with suppress(Stopped):
             try:
-                worker = self._processes[job].run if self._processes else self._work.start()
+                do_part = self._processes[job].run if self._processes else self._worker.start()
                 while (number := self._waiting.get()) is not None:
-                    worker(self._units[number], emit)
+                    do_part(self._parts[number], emit)
                     self._send(Event(number, None))
             except WorkerLost as error:
                 self._waiting.put(number)  # for any other job that still has a process

@@ -8,7 +8,7 @@ a slot leaves a formula of the same shape as before, with fewer rows.
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from cpsolve.problem.formula import (
+from cpsolve.formula.primitives import (
     Distinct,
     Formula,
     Order,

@@ -4,7 +4,7 @@ import os
 import re
 
 from cpsolve.words.entries import HEADING, Entries, ListReport
-from cpsolve.words.unpacking import FilePath, read_bytes
+from cpsolve.words.files.unpacking import FilePath, read_bytes
 
 # Hunspell's names for encodings that Python knows by others.
 _ENCODINGS = {"microsoft-cp1251": "windows-1251", "tis620-2533": "tis-620"}

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from cpsolve.errors import InputError, notify
 from cpsolve.words import limits
-from cpsolve.words.unpacking import FilePath, display_name, read_bytes
+from cpsolve.words.files.unpacking import FilePath, display_name, read_bytes
 
 # UTF-32 comes first because its little-endian mark starts with that of UTF-16.
 _MARKS = (
@@ -123,7 +123,7 @@ def _unmarked_wide_encoding(sample: bytes, name: str) -> str:
 
 
 def _legacy_encoding(data: bytes, first_bad: int, name: str, remedy: str) -> str:
-    from cpsolve.words.legacy_encodings import likely_encodings
+    from cpsolve.words.files.legacy_encodings import likely_encodings
 
     _check_line_count(max(data.count(b"\n"), data.count(b"\r")), name)
     start = max(data.rfind(b"\n", 0, first_bad), data.rfind(b"\r", 0, first_bad), first_bad - 30)

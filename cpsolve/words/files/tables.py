@@ -4,11 +4,11 @@ import itertools
 from collections.abc import Sequence
 
 from cpsolve.words import limits
-from cpsolve.words.columns import Table
-from cpsolve.words.entries import Entries, ListReport, Reading, Row
-from cpsolve.words.headings import HEAD_ROWS, find_heading
-from cpsolve.words.layouts import DELIMITERS, sample_of
-from cpsolve.words.rows import (
+from cpsolve.words.entries import Entries, ListReport, Reading, Record
+from cpsolve.words.files.columns import Sheet
+from cpsolve.words.files.headings import HEAD_ROWS, find_heading
+from cpsolve.words.files.layouts import DELIMITERS, sample_of
+from cpsolve.words.files.rows import (
     columns_of,
     has_split_numbers,
     regular_cells,
@@ -46,10 +46,10 @@ def read_table(lines: list[str], delimiter: str, reading: Reading, report: ListR
                 return range(first, last + 1), [cells[column::width] for column in columns]
         return columns_of(rows, columns)
 
-    table = Table(heading.names, list(filter(any, sample)), report.name)
+    table = Sheet(heading.names, list(filter(any, sample)), report.name)
     return table.read(extract, reading, report, scored_form=delimiter == ";")
 
 
-def _stripped(row: Row) -> Row:
+def _stripped(row: Record) -> Record:
     line, cells = row
     return line, [cell.strip() for cell in cells[: limits.MAX_COLUMNS + 1]]

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import NamedTuple, cast
 
 from cpsolve.errors import InputError, notify
-from cpsolve.words.column_names import ORDERING, Role
+from cpsolve.words.files.column_names import ORDERING, Role
 
 _TOO_MANY_FOR_CHANCE = 10
 

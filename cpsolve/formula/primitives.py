@@ -9,6 +9,8 @@ Variables = tuple[int, ...]
 Row = tuple[int, ...]
 Rows = tuple[Row, ...]
 
+PRIMITIVES = frozenset({"table", "distinct", "order", "sum"})
+
 
 class Table(NamedTuple):
     """Some different variables take the values of one of the rows.
@@ -88,6 +90,10 @@ class Formula:
     @property
     def record_size(self) -> int:
         return self.letter_variables * array(self.typecode).itemsize
+
+    def primitives_used(self) -> set[str]:
+        kinds = self.word_tables, self.definitions, self.distincts, self.orders, self.sums
+        return {type(primitive).__name__.lower() for kind in kinds for primitive in kind}
 
     def pack(self, values: Sequence[int]) -> bytes:
         """A solution as a record. Any values of derived variables are left off."""

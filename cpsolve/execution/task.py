@@ -1,0 +1,115 @@
+"""What a computation provides in order to run on threads, processes or a cluster.
+
+A task is cut into independent parts, and its result is the sum of theirs. The word search and the
+pattern counter are both tasks, so they share limits, progress, checkpoints and clusters.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Generator, Iterable, Sequence
+from typing import NamedTuple, Protocol
+
+Emit = Callable[[int, bytes], None]
+"""Takes a number of solutions and their equal-sized records: `emit(1, formula.pack(values))`.
+
+It blocks while the reader is behind, and raises when the run is over: let the exception pass.
+"""
+
+DoPart = Callable[[bytes, Emit], None]
+"""On a thread it must emit every tenth of a second or so, if only `(0, b"")`, because that is
+when it can be stopped."""
+
+
+class Batch(NamedTuple):
+    """Some solutions: how many, and their records if the task keeps them."""
+
+    size: int
+    records: bytes
+
+    def slice(self, start: int, stop: int) -> "Batch":
+        width = len(self.records) // self.size
+        return Batch(stop - start, self.records[start * width : stop * width])
+
+
+class Worker(Protocol):
+    """All that a thread or process needs to do parts, as picklable data. It is sent once."""
+
+    @property
+    def on_threads(self) -> bool:
+        """Whether it runs on threads of this process, rather than in processes of its own."""
+
+    def start(self) -> DoPart:
+        """Each thread or process calls this once."""
+
+
+class Plan(NamedTuple):
+    """How a task is cut up, and for what. A checkpoint stores it, so it outlasts a release."""
+
+    engine: str
+    version: int
+    """Of the engine. It goes up whenever the same parts would come to mean something else."""
+    parts: Sequence[bytes]
+    """In the order in which to start them."""
+    weights: Sequence[float]
+    """The estimated work in each part, on any scale."""
+
+
+class Stored(NamedTuple):
+    """What a checkpoint knows of its task."""
+
+    format: int
+    identity: str
+    setup: str
+    plan: Plan
+
+
+class ForeignPlan(Exception):
+    """A task cannot carry on a stored plan. The message follows the checkpoint's name."""
+
+    def __init__(self, fault: str = "belongs to another problem, backend or command") -> None:
+        super().__init__(fault)
+
+
+class Task(ABC):
+    """It makes a plan or resumes one, and then gives the worker for it."""
+
+    @abstractmethod
+    def plan(self, jobs: int, small_parts: bool) -> Plan:
+        """Small parts are for checkpoints and clusters, which do whole ones again."""
+
+    @abstractmethod
+    def identity(self) -> str:
+        """Text that is equal for two tasks only if they have the same solutions."""
+
+    def setup(self) -> str:
+        """Whatever the parts of the plan just made depend on, beside its engine."""
+        return ""
+
+    @abstractmethod
+    def resume(self, stored: Stored) -> None:
+        """Take on a stored plan and every choice in it, or raise ForeignPlan."""
+
+    @abstractmethod
+    def worker(self) -> Worker: ...
+
+    def accepted(self, batch: Batch) -> Iterable[Batch]:
+        """Those of a worker's solutions that count. Slow tests should give empty batches too."""
+        return (batch,)
+
+
+class Event(NamedTuple):
+    """News of a part: a batch of its solutions or, as None, that it is finished."""
+
+    part: int
+    batch: Batch | None
+
+
+Events = Generator[Event | None, None, None]
+"""What a pool or cluster yields. A bare None comes several times a second when there is no news."""
+
+
+class Stopped(Exception):
+    """Raised by `emit`, to unwind a worker when the run is over."""
+
+
+class WorkerLost(Exception):
+    """A worker's process keeps dying."""

@@ -1,0 +1,1 @@
+"""The integer primitives, and the passes that turn a statement into them."""

@@ -1,0 +1,1 @@
+"""Reading grid files and model files."""
