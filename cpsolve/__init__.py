@@ -18,8 +18,8 @@ from cpsolve.problem.grid import Grid
 from cpsolve.problem.lowering import Lowering
 from cpsolve.problem.places import Cell, Line, all_different, is_word, table
 from cpsolve.problem.problem import Kind, Problem, square
-from cpsolve.problem.rules.base import Rule
-from cpsolve.problem.rules.totals import Total
+from cpsolve.problem.rules.base import Rule, Total, all_of, any_of
+from cpsolve.problem.rules.totals import maximum, minimum
 from cpsolve.problem.shape import Shape
 from cpsolve.search.api import count, optimize, solve
 from cpsolve.search.best import RankedFill, best
@@ -61,6 +61,8 @@ __all__ = [
     "Total",
     "Verification",
     "all_different",
+    "all_of",
+    "any_of",
     "best",
     "build_model",
     "check_destination",
@@ -73,6 +75,8 @@ __all__ = [
     "is_word",
     "list_models",
     "load_words",
+    "maximum",
+    "minimum",
     "optimize",
     "plot_scaling",
     "rerank",

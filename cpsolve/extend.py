@@ -4,7 +4,17 @@ from cpsolve.backends.base import Backend, Emit, Request, Settings, Solver, Stra
 from cpsolve.backends.clauses.encode import Clauses, to_clauses
 from cpsolve.backends.registry import register_backend
 from cpsolve.checking.conformance import check_backend
-from cpsolve.formula.primitives import Cube, Distinct, Formula, Order, Sum, Table, Term
+from cpsolve.formula.primitives import (
+    Cube,
+    Distinct,
+    Formula,
+    Lookup,
+    Order,
+    Sum,
+    Table,
+    Term,
+    Threshold,
+)
 
 __all__ = [
     "Backend",
@@ -13,6 +23,7 @@ __all__ = [
     "Distinct",
     "Emit",
     "Formula",
+    "Lookup",
     "Order",
     "Request",
     "Settings",
@@ -21,6 +32,7 @@ __all__ = [
     "Sum",
     "Table",
     "Term",
+    "Threshold",
     "check_backend",
     "register_backend",
     "to_clauses",

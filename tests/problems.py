@@ -2,7 +2,7 @@
 
 import operator
 import re
-from itertools import chain, compress, product
+from itertools import chain, compress, pairwise, product
 
 from hypothesis import assume
 from hypothesis import strategies as st
@@ -72,19 +72,28 @@ def grids(draw):
 
 
 @st.composite
-def problems_with_rules(draw, objectives=True):
+def problems_with_rules(draw, objectives=True, most_rules=3):
     """A problem, and an alphabet that holds all its letters."""
     grid = draw(grids())
     alphabet = "ab" if len(grid.labels) > 6 else "abc"
     random = draw(st.randoms(use_true_random=True))
     words = draw(word_lists(alphabet, {1, 2, 3}, 27))
+    words = cpsolve.load_words({word: 50 - 7 * (place // 3) for place, word in enumerate(words)})
     problem = problem_of(grid, words, draw(KINDS), draw(ORIENTATIONS))
-    for name in draw(st.lists(st.sampled_from(sorted(_RULES)), max_size=3)):
-        _RULES[name](problem, _Picker(problem, alphabet, random))
+    for name in draw(st.lists(st.sampled_from(sorted(_RULES)), max_size=most_rules)):
+        problem.add(_RULES[name](problem, _Picker(problem, alphabet, random)))
     if objectives and draw(st.integers(0, 3)) == 0:
         aim = random.choice([problem.maximize, problem.minimize])
-        aim(_Picker(problem, alphabet, random).total())
+        aim(_Picker(problem, alphabet, random).any_total(2))
     return problem, alphabet
+
+
+@st.composite
+def problems_with_a_tree(draw):
+    """A problem, its alphabet, and a rule with logic and totals nested in it, not yet added."""
+    problem, alphabet = draw(problems_with_rules(objectives=False, most_rules=1))
+    pick = _Picker(problem, alphabet, draw(st.randoms(use_true_random=True)))
+    return problem, alphabet, pick.rule(draw(st.integers(1, 3)))
 
 
 class _Picker:
@@ -113,6 +122,88 @@ class _Picker:
             return place.occurrences(self.word(1))
         return place.weighted({letter: self.random.randint(-3, 5) for letter in self.alphabet})
 
+    def rule(self, depth):
+        choice = self.random.choice
+        if depth == 0:
+            return _RULES[choice(sorted(_RULES.keys() - {"predicate", "tree"}))](self.problem, self)
+        one, other = self.rule(depth - 1), self.rule(self.random.randrange(depth))
+        return choice(
+            [
+                lambda: one | other,
+                lambda: one & other,
+                lambda: ~one,
+                lambda: one.implies(other),
+                lambda: choice([cpsolve.any_of, cpsolve.all_of])([one, other][: choice([0, 1, 2])]),
+                lambda: choice(COMPARISONS)(self.any_total(depth), choice([0, 1, 2, 3, 40])),
+                lambda: choice(COMPARISONS)(self.any_total(depth), self.any_total(0)),
+            ]
+        )()
+
+    def any_total(self, depth):
+        choice, problem, slot = self.random.choice, self.problem, self.slot()
+        values = {word: self.random.randint(-2, 3) for word in self.words(len(slot))}
+        per_slot = choice(
+            [
+                cpsolve.Line.rank,
+                cpsolve.Line.score,
+                cpsolve.Line.distinct_letters,
+                lambda slot: slot.value(values),
+                lambda slot: slot.value(lambda word: 10**9 * word.count("a") - len(word)),
+                Changes,
+            ]
+        )
+        leaves = [
+            self.total,
+            problem.distinct_letters,
+            lambda: per_slot(slot),
+            lambda: sum(map(per_slot, problem.slots)),
+        ]
+        if depth == 0:
+            return choice(leaves)()
+        extreme = choice([cpsolve.maximum, cpsolve.minimum])
+        return choice(
+            [
+                *leaves,
+                lambda: sum(self.rule(depth - 1) for _ in range(3)),
+                lambda: 3 * self.rule(depth - 1) - self.any_total(depth - 1),
+                lambda: extreme(map(per_slot, problem.slots)),
+                lambda: 2 - extreme([self.any_total(depth - 1), self.rule(0), 1]),
+            ]
+        )()
+
+
+class Changes(cpsolve.Total):
+    """A user's own total, with derived variables: how often a letter differs from the last."""
+
+    def __init__(self, line):
+        self.pairs = list(pairwise(line))
+
+    def value(self, fill):
+        return sum(fill[one] != fill[other] for one, other in self.pairs)
+
+    def lower(self, lowering):
+        return [(lowering.derive(pair, operator.ne), True, 1) for pair in self.pairs]
+
+
+class EvenAs(cpsolve.Rule):
+    """A user's own rule, whose only table is on derived variables."""
+
+    def __init__(self, line):
+        self.line = line
+
+    def holds(self, fill):
+        return fill[self.line].count("a") % 2 == 0
+
+    def lower(self, lowering):
+        is_odd = lowering.derive([self.line[0]], "a".__eq__)
+        for cell in self.line[1:-1]:
+            is_odd = lowering.derive([is_odd, cell], lambda odd, letter: odd != (letter == "a"))
+        if len(self.line) == 1:
+            lowering.allow([is_odd], [[False]])
+        else:
+            rows = [(letter == "a", letter) for letter in lowering.alphabet]
+            lowering.allow([is_odd, self.line[-1]], rows)
+
 
 class AscendingEnds(cpsolve.Rule):
     """A user's own rule."""
@@ -128,44 +219,65 @@ class AscendingEnds(cpsolve.Rule):
 
 
 def _on_slot(make):
-    return lambda problem, pick: problem.add(make(problem, pick, pick.slot()))
+    return lambda problem, pick: make(problem, pick, pick.slot())
 
 
 def _pattern(pick, length):
-    return "".join(pick.random.choice([".", ".", pick.word(1), "[ab]"]) for _ in range(length))
+    marks = [".", ".", pick.word(1), "[ab]", f"[^{pick.word(1)}]"]
+    return "".join(pick.random.choices(marks, k=length))
 
 
 def _table(problem, pick):
     cells = pick.cells()
-    problem.add(cpsolve.table(cells, pick.words(len(cells))))
+    return cpsolve.table(cells, pick.words(len(cells)))
 
 
 def _predicate(problem, pick):
     cell, letter = pick.cell(), pick.word(1)
     problem.require(lambda fill: fill[cell] != letter or fill.letters.count(letter) % 2)
+    return []
 
 
 def _comparison(problem, pick):
     compare = pick.random.choice(COMPARISONS)
     other = pick.random.choice([pick.random.randint(0, 6), 2 * pick.total() - 1])
-    problem.add(compare(pick.total(), other))
+    return compare(pick.total(), other)
+
+
+def _ordering(problem, pick):
+    places = [pick.cell(), pick.slot(), cpsolve.Line(pick.cells())]
+    first = pick.random.choice(places)
+    text = pick.word(1 if first is places[0] else pick.random.randint(1, 3))
+    second = pick.random.choice([pick.cell(), pick.slot(), text])
+    return pick.random.choice(COMPARISONS[:4])(first, second)
+
+
+def _keys(problem, pick):
+    key = pick.random.choice([lambda word: word[-1], lambda word: "".join(sorted(word))])
+    return cpsolve.all_different(pick.random.choice([problem.slots, problem.slots[:2]]), key=key)
 
 
 _RULES = {
-    "letter": lambda p, pick: p.add(pick.cell() == pick.word(1)),
-    "not letter": lambda p, pick: p.add(pick.cell() != pick.word(1)),
-    "letter set": lambda p, pick: p.add(pick.cell().one_of(pick.word(2))),
-    "equal": lambda p, pick: p.add(pick.cell() == pick.cell()),
-    "different": lambda p, pick: p.add(pick.cell() != pick.cell()),
-    "all different": lambda p, pick: p.add(cpsolve.all_different(pick.cells(2))),
-    "is word": lambda p, pick: p.add(cpsolve.is_word(pick.cells())),
-    "every reversal": lambda p, pick: p.add(cpsolve.is_word(slot[::-1]) for slot in p.slots),
+    "letter": lambda p, pick: pick.cell() == pick.word(1),
+    "not letter": lambda p, pick: pick.cell() != pick.word(1),
+    "letter set": lambda p, pick: pick.cell().one_of(pick.word(2)),
+    "equal": lambda p, pick: pick.cell() == pick.cell(),
+    "different": lambda p, pick: pick.cell() != pick.cell(),
+    "all different": lambda p, pick: cpsolve.all_different(pick.cells(2)),
+    "different lines": lambda p, pick: cpsolve.all_different(slot[:2] for slot in p.slots[:3]),
+    "different keys": _keys,
+    "is word": lambda p, pick: cpsolve.is_word(pick.cells()),
+    "every reversal": lambda p, pick: cpsolve.all_of(cpsolve.is_word(s[::-1]) for s in p.slots),
+    "no shared run": lambda p, pick: p.max_shared_substring(pick.random.randint(0, 2)),
     "table": _table,
     "predicate": _predicate,
     "comparison": _comparison,
+    "ordering": _ordering,
+    "tree": lambda p, pick: pick.rule(2),
     "pattern": _on_slot(lambda p, pick, slot: slot.matches(_pattern(pick, len(slot)))),
     "given word": _on_slot(lambda p, pick, slot: slot.matches(pick.word(len(slot)))),
     "regex": _on_slot(lambda p, pick, slot: slot.matches(re.compile(r".*(a|bb).?"))),
+    "satisfies": _on_slot(lambda p, pick, slot: slot.satisfies(lambda word: word.count("b") % 2)),
     "own list": _on_slot(lambda p, pick, slot: slot.uses(pick.words(len(slot)))),
     "includes": _on_slot(lambda p, pick, slot: p.includes(pick.word(len(slot)))),
     "bans": _on_slot(lambda p, pick, slot: p.bans(pick.word(len(slot)))),
@@ -173,4 +285,5 @@ _RULES = {
     "palindrome": _on_slot(lambda p, pick, slot: slot == slot[::-1]),
     "no palindrome": _on_slot(lambda p, pick, slot: slot != slot[::-1]),
     "own rule": _on_slot(lambda p, pick, slot: AscendingEnds(slot)),
+    "own derived rule": _on_slot(lambda p, pick, slot: EvenAs(slot)),
 }

@@ -24,18 +24,20 @@ HANDED_OUT = {
         "Lexicon",
         "Lowering",
     ),
-    *("Measurement", "Optimum", "RankedFill", "Run", "Shape", "Total", "Verification"),
+    *("Measurement", "Optimum", "RankedFill", "Run", "Shape", "Verification"),
 }
 # Members that the package's own parts share, and users are not promised.
 INTERNAL = {
     "Grid": {"cell_name", "column_layout", "is_rectangle", "number", "slot_name", "transpose"},
-    "Cell": {"read"},
+    "Cell": {"grid", "numbers"},
+    "Fill": {"read"},
+    "RankedFill": {"read"},
     "Lowering": {"built_in"},
     "Problem": {"statement"},
     "Run": {"batches", "take"},
-    "Line": {"read", "scope"},
+    "Line": {"grid", "scope"},
     "Cube": {"decode", "encode"},
-    "Formula": {"primitives_used", "rectangle", "record_size", "typecode"},
+    "Formula": {"objective_constant", "primitives_used", "rectangle", "record_size", "typecode"},
     "Lexicon": {"warn_if_alphabetical"},
 }
 

@@ -149,6 +149,11 @@ PRINTED = {
     "custom_rule": picture(5),
     "first_square": rf"(?:{picture(5)}\n){{3}}",
     "highest_score": picture(4) + r"\d+ vowels, proved\n",
+    "fewest_clues": r"(?:[a-z.]{4}\n){4}\d clues\n",
+    "most_letters": picture(5) + r"\d+ different letters\n",
+    "themed_square": picture(4),
+    "unrelated_words": r"\d+ of \d+ squares\n",
+    "custom_total": picture(4) + r"\d+ doubled letters\n",
     "my_rules": picture(4),
     "raw_constraints": picture(3),
 }

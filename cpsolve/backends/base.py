@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from cpsolve.execution.task import Emit as Emit
-from cpsolve.formula.primitives import PRIMITIVES, Cube, Formula, Table, Variables
+from cpsolve.formula.primitives import ALL_PRIMITIVES, PRIMITIVES, Cube, Formula, Table, Variables
 
 
 @dataclass(frozen=True)
@@ -89,6 +89,8 @@ class Backend(ABC):
 
 class BuiltInBackend(Backend):
     """One whose defaults may change, so that a stored plan's choices come before today's."""
+
+    supports = ALL_PRIMITIVES
 
     named: Set[str] = frozenset()
     """The options that the user gave, as a plan's engine would name them."""

@@ -4,10 +4,11 @@ from collections.abc import Iterable
 
 from ortools.sat.python import cp_model
 
-from cpsolve.backends.clauses.cnf import Cnf, value_literals
+from cpsolve.backends.clauses.cnf import Cnf
 from cpsolve.backends.clauses.encode import add_comparisons
+from cpsolve.backends.clauses.lookups import add_lookups
 from cpsolve.backends.clauses.tables import ENCODINGS, add_tables
-from cpsolve.formula.primitives import Formula, Term
+from cpsolve.formula.primitives import Formula, Term, Threshold
 
 
 def build_model(formula: Formula, encoding: str, repeats: str) -> cp_model.CpModel:
@@ -15,6 +16,7 @@ def build_model(formula: Formula, encoding: str, repeats: str) -> cp_model.CpMod
     if encoding in ENCODINGS:
         add_tables(cnf, formula.tables, encoding)
     add_comparisons(cnf, formula, repeats)
+    add_lookups(cnf, formula.definitions)
 
     # Clauses go straight into the proto: the modelling layer would take longer than the search.
     model = cp_model.CpModel()
@@ -32,9 +34,17 @@ def build_model(formula: Formula, encoding: str, repeats: str) -> cp_model.CpMod
         for variables, rows in formula.tables:
             model.add_allowed_assignments([integers[v] for v in variables], rows)
     for terms, low, high in formula.sums:
-        model.add_linear_constraint(_linear(model, formula, terms), low, high)
+        model.add_linear_constraint(_linear(model, cnf, terms), low, high)
+    for definition in formula.definitions:
+        if isinstance(definition, Threshold):
+            total = _linear(model, cnf, definition.terms)
+            bounds = cp_model.Domain(definition.low, definition.high)
+            sides = (bounds.complement(), bounds)
+            for literal, side in zip(cnf.literals[definition.variable], sides, strict=True):
+                constraint = model.add_linear_expression_in_domain(total, side)
+                constraint.only_enforce_if(boolean(model, literal))
     if formula.objective is not None:
-        model.maximize(_linear(model, formula, formula.objective))
+        model.maximize(_linear(model, cnf, formula.objective))
     return model
 
 
@@ -49,9 +59,6 @@ def integer_variable(model: cp_model.CpModel, literals: range) -> cp_model.IntVa
     return variable
 
 
-def _linear(
-    model: cp_model.CpModel, formula: Formula, terms: Iterable[Term]
-) -> cp_model.LinearExpr:
-    literals = value_literals(formula)
-    pairs = [(boolean(model, literals[v][value]), weight) for v, value, weight in terms]
+def _linear(model: cp_model.CpModel, cnf: Cnf, terms: Iterable[Term]) -> cp_model.LinearExpr:
+    pairs = [(boolean(model, cnf.literals[v][value]), weight) for v, value, weight in terms]
     return cp_model.LinearExpr.weighted_sum([x for x, _ in pairs], [w for _, w in pairs])

@@ -3,16 +3,28 @@
 The other backends are tested against it, so it shares no code with them.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from cpsolve.backends.base import Backend, Emit, Settings, Solver
-from cpsolve.formula.primitives import Cube, Formula, Row, Table, Variables
+from cpsolve.formula.primitives import (
+    ALL_PRIMITIVES,
+    Cube,
+    Definition,
+    Formula,
+    Lookup,
+    Row,
+    Table,
+    Term,
+    Threshold,
+    Variables,
+)
 
 Values = dict[int, int]
 
 
 class ReferenceBackend(Backend):
     spec = "reference"
+    supports = ALL_PRIMITIVES
 
     def load(self, formula: Formula, settings: Settings) -> Solver:
         return ReferenceSolver(formula)
@@ -21,12 +33,17 @@ class ReferenceBackend(Backend):
 class ReferenceSolver(Solver):
     def __init__(self, formula: Formula) -> None:
         self._formula = formula
+        self._functions = list(map(function_of, formula.definitions))
 
     def run(self, cube: Cube, emit: Emit) -> None:
         formula = self._formula
-        for values in join([Table(cube.variables, cube.assignments), *formula.tables], {}):
+        letters = range(formula.letter_variables)
+        on_letters = [table for table in formula.word_tables if max(table.variables) in letters]
+        for values in join([Table(cube.variables, cube.assignments), *on_letters], {}):
+            for function in self._functions:
+                values[len(values)] = function(values)
             if satisfies(formula, values):
-                emit(1, formula.pack([values[v] for v in range(formula.letter_variables)]))
+                emit(1, formula.pack([values[v] for v in letters]))
 
 
 def join(tables: Sequence[Table], values: Values) -> Iterator[Values]:
@@ -50,15 +67,29 @@ def agreeing(table: Table, chosen: Values) -> Table:
     return Table(table.variables, tuple(rows))
 
 
+def function_of(definition: Definition) -> Callable[[Values], int]:
+    if isinstance(definition, Threshold):
+        _, terms, low, high = definition
+        return lambda values: int(low <= add_up(terms, values) <= high)
+    results = {row[:-1]: row[-1] for row in definition.rows}
+    default = definition.default if isinstance(definition, Lookup) else 0
+    inputs = definition.variables[:-1]
+    return lambda values: results.get(tuple(values[v] for v in inputs), default)
+
+
+def add_up(terms: Sequence[Term], values: Values) -> int:
+    return sum(weight for variable, value, weight in terms if values[variable] == value)
+
+
 def satisfies(formula: Formula, values: Values) -> bool:
     def read(variables: Variables) -> Row:
         return tuple(values[variable] for variable in variables)
 
     return (
-        all(len(set(map(read, d.members))) == len(d.members) for d in formula.distincts)
-        and all(read(order.smaller) <= read(order.larger) for order in formula.orders)
-        and all(
-            low <= sum(weight for v, value, weight in terms if values[v] == value) <= high
-            for terms, low, high in formula.sums
+        all(
+            read(v) in rows for v, rows in formula.word_tables if max(v) >= formula.letter_variables
         )
+        and all(len(set(map(read, d.members))) == len(d.members) for d in formula.distincts)
+        and all(read(order.smaller) <= read(order.larger) for order in formula.orders)
+        and all(low <= add_up(terms, values) <= high for terms, low, high in formula.sums)
     )

@@ -54,6 +54,7 @@ def _cases() -> Iterator[tuple[str, Problem]]:
     total = p.weighted({"a": -2, "c": 3})
     yield "a sum with both bounds", plain().add(total >= -1, total <= 4)
     yield "derived variables", plain().add(p.includes("cb"))
+    yield "logic", plain().add(~p.includes("cb") | (total != 1))
     yield "an objective", plain().minimize(total + 5 * p.rows[0].occurrences("a"))
 
 

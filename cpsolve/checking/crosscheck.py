@@ -6,17 +6,19 @@ from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from cpsolve import kernels
 from cpsolve.backends.base import Backend
-from cpsolve.backends.registry import find_backends
+from cpsolve.backends.registry import find_backend, find_backends
 from cpsolve.checking.contest import DEFAULT_BACKENDS, DEFAULT_SECONDS, carrying_on
 from cpsolve.checking.faults import faults
-from cpsolve.checking.shrink import shrinkings
-from cpsolve.errors import Incomplete, InputError, Status
+from cpsolve.checking.unlowered import fills_by_evaluators
+from cpsolve.errors import Incomplete, InputError, Status, notify
 from cpsolve.execution.options import Progress, RunOptions
 from cpsolve.problem.fill import Fill
 from cpsolve.problem.problem import Problem, statement_of
 from cpsolve.problem.statement import Statement
 from cpsolve.search.run import Run
+from cpsolve.search.shrink import shrinkings
 from cpsolve.words.lexicon import Lexicon
 
 _MOST_DIFFERENCES_KEPT = 20
@@ -54,6 +56,9 @@ class Crosscheck:
     """A short list on which the backends still disagree."""
     is_minimal: bool = False
     """Whether they agree without any one of those words. If not, shrinking ran out of time."""
+    is_lowering_checked: bool = True
+    """Whether the fills were also compared with those of the search without the rules, filtered
+    by their evaluators. If not, a fill that every backend loses would go unseen."""
 
     def __bool__(self) -> bool:
         return self.is_complete and not self.differing
@@ -73,7 +78,9 @@ def crosscheck(
     """Enumerate on each backend in turn, for up to `time_limit` seconds each, and compare.
 
     Every fill is also checked by the rules' evaluators, which catches a fault in a lowering that
-    all backends share. On a disagreement, `shrink` looks for a minimal list that shows it.
+    all backends share. Where that is affordable, so is every fill of the search without the rules,
+    which catches one that loses fills. On a disagreement, `shrink` looks for a minimal list that
+    shows it.
     """
     found = find_backends(backends)
 
@@ -86,6 +93,11 @@ def crosscheck(
         )
 
     result = check(problem, on_outcome)
+    if result.is_complete and not result.is_lowering_checked:
+        notify(
+            "the search without the rules is too large, so it was not checked that their lowering "
+            "loses no fill: try a shorter list too"
+        )
     if not (shrink and result.differing):
         return result
     allowance = RunOptions(time_limit=time_limit and time_limit * _SHRINKING_ALLOWANCE)
@@ -118,7 +130,7 @@ def _only(lexicon: Lexicon, words: Sequence[str]) -> Lexicon:
     by_length: Mapping[int, Sequence[str]] = {
         length: list(filter(kept, lexicon.of_length(length))) for length in lexicon.lengths
     }
-    return Lexicon(by_length, lexicon.spelling)
+    return Lexicon(by_length, lexicon.spelling, lexicon.scores)
 
 
 def _check(
@@ -141,8 +153,13 @@ def _check(
             if report:
                 report(outcomes[-1])
         finished = {n for n, outcome in enumerate(outcomes) if outcome.status is Status.COMPLETE}
+        expected: list[Fill] | None = []
+        if statement.added_rules or statement.objective:
+            plainest = find_backend("native") if kernels.available() else backends[0]
+            expected = fills_by_evaluators(statement, plainest, start_clock) if finished else None
+        tally.add(len(backends), (fill.letters for fill in expected or ()))
         judging = start_clock()
-        fills = max(outcome.found for outcome in outcomes)
+        fills = max(len(expected or ()), *(outcome.found for outcome in outcomes))
         for done, (letters, sources) in enumerate(tally.sources_by_fill()):
             if judging.progress and done % _FILLS_PER_REPORT == 0:
                 judging.progress(Progress(min(done / fills, 1), done, None, "checking fills"))
@@ -152,11 +169,14 @@ def _check(
             fault = next(faults(statement, fill), None)
             if not fault and any(statement.smaller_images(fill, statement.symmetries)):
                 fault = "is not the smallest of its orientations"
+            if not fault and expected and len(backends) not in sources:
+                fault = "is not among the fills that the evaluators keep"
             if fault or len(set(sources)) < len(sources) or not finished <= set(sources):
                 differing += 1
                 if differing <= _MOST_DIFFERENCES_KEPT:
                     times = tuple(map(sources.count, range(len(backends))))
                     differences.append(Difference(fill, times, fault))
-    return Crosscheck(
+    result = Crosscheck(
         tuple(outcomes), len(finished) == len(backends), differing, tuple(differences)
     )
+    return replace(result, is_lowering_checked=expected is not None)

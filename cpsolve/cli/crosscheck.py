@@ -42,10 +42,11 @@ def _show_outcome(outcome: Outcome) -> None:
 
 
 def _show_differences(result: Crosscheck) -> None:
-    terminal.show(
-        f"the backends disagree, or break a rule, on {terminal.counted(result.differing, 'fill')}:"
-    )
+    fills = terminal.counted(result.differing, "fill")
+    terminal.show(f"the backends disagree, with each other or with the rules, on {fills}:")
     for fill, times, fault in result.differences:
+        if not any(times):
+            fault = "meets every rule, but the lowering of one loses it"
         given = zip(result.outcomes, times, strict=True)
         terminal.show(f"  {' '.join(fill.rows)}{f' {fault}' if fault else ''}")
         terminal.show(f"    times given: {', '.join(f'{o.backend} {n}' for o, n in given)}")

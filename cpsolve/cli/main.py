@@ -8,12 +8,14 @@ import typer
 
 import cpsolve
 from cpsolve.cli.ending import blaming_models, run_to_exit
+from cpsolve.cli.expressions import blaming_expressions
 from cpsolve.cli.groups import with_option_groups
 
 COMMANDS = (
     "solve",
     "count",
     "best",
+    "optimize",
     "crosscheck",
     "compare",
     "export",
@@ -57,7 +59,7 @@ def build_app(names: tuple[str, ...] = COMMANDS) -> typer.Typer:
         if isinstance(command, typer.Typer):
             app.add_typer(command, name=name)
         else:
-            app.command(name)(with_option_groups(blaming_models()(command)))
+            app.command(name)(with_option_groups(blaming_expressions()(blaming_models()(command))))
     return app
 
 

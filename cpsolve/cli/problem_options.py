@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from cpsolve import InputError, Kind, Lexicon, Line, Problem, Rule, build_model, is_word
+from cpsolve.cli.expressions import rules_of, total_of
 from cpsolve.cli.word_options import WordOptions
 from cpsolve.problem.problem import Orientations
 
@@ -43,9 +44,23 @@ class ProblemOptions:
     include: Annotated[
         list[str] | None, _option(metavar="WORD", help="The word fills some slot.")
     ] = None
+    ban: Annotated[list[str] | None, _option(metavar="WORD", help="The word fills no slot.")] = None
     diagonals: Annotated[
         bool, _option("--diagonals", help="Both diagonals, read downwards, are words too.")
     ] = False
+    rule: Annotated[
+        list[str] | None,
+        _option(
+            metavar="EXPR", help="A rule in Python, on the problem p: `p.occurrences('e') < 3`."
+        ),
+    ] = None
+    maximize: Annotated[
+        str | None,
+        _option(metavar="EXPR", help="Keep the fills with the most of a total: `score`."),
+    ] = None
+    minimize: Annotated[str | None, _option(metavar="EXPR", help="Or with the least: `rank`.")] = (
+        None
+    )
     model: Annotated[
         str | None,
         _option(metavar="NAME|FILE", help="Build from a model: see `cpsolve models`."),
@@ -64,8 +79,15 @@ class ProblemOptions:
         if self.col:
             problem.add(_pattern_rules("--col", self.col, problem.columns))
         problem.add(map(problem.includes, self.include or ()))
+        problem.add(map(problem.bans, self.ban or ()))
         if self.diagonals:
             problem.add(is_word(problem.diagonal), is_word(problem.antidiagonal))
+        for expression in self.rule or ():
+            problem.add(rules_of(expression, problem))
+        if self.maximize is not None:
+            problem.maximize(total_of("--maximize", self.maximize, problem))
+        if self.minimize is not None:
+            problem.minimize(total_of("--minimize", self.minimize, problem))
         return problem
 
     @property

@@ -2,49 +2,62 @@
 
 import math
 import operator
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from itertools import chain, product
+from itertools import product
 from typing import Any, cast
 
 from cpsolve.errors import InputError
+from cpsolve.formula.flags import Flag, Flags
 from cpsolve.formula.primitives import (
     Distinct,
     Formula,
     Order,
+    Row,
     Rows,
     Sum,
     Table,
     Term,
     Variables,
     bounded_sum,
+    reach_of,
 )
-from cpsolve.problem.lowering import Lowering, Variable, whole_weight
-from cpsolve.problem.rules.totals import terms_of
+from cpsolve.formula.spelled import SpelledWords
+from cpsolve.problem.fill import Place
+from cpsolve.problem.grid import Cells, common_grid
+from cpsolve.problem.lowering import (
+    ALWAYS,
+    InnerLowering,
+    Terms,
+    Variable,
+    WordFunction,
+    whole_weight,
+)
+from cpsolve.problem.rules.base import BuiltInRule, Rule, Total
 from cpsolve.problem.statement import Statement
 from cpsolve.words.lexicon import Lexicon
 
 MAX_DERIVED_ROWS = 5_000_000
 
 
-class Builder(Lowering):
+class Builder(InnerLowering):
+    """It asserts each primitive or, within `flag`, makes a flag of it instead."""
+
     def __init__(self, statement: Statement) -> None:
-        grid = self.grid = statement.grid
-        lexicon = self.lexicon = statement.lexicon
-        own_lists = self._own_lists = statement.own_lists
+        self.grid, self.lexicon = statement.grid, statement.lexicon
         self._statement = statement
-        self._spelled: dict[tuple[int, Lexicon], Sequence[str]] = {}
-        self._encoded: dict[tuple[int, Lexicon], Rows] = {}
-        for slot in grid.slots:
-            self._spell(len(slot), own_lists.get(slot, lexicon))
-        self.alphabet: tuple[str, ...] = tuple(sorted(set().union(*self._spelled.values())))
-        codes: dict[Any, int] = {letter: code for code, letter in enumerate(self.alphabet)}
-        self._codes = [codes] * len(grid.labels)
-        self.equal_cells: list[tuple[int, int]] = []
+        self._words = SpelledWords(statement)
+        self.alphabet = self._words.alphabet
+        self._flags = Flags(len(self.grid.labels), self._words.codes)
+        self._codes = self._flags.codes
+        self._collected: list[Flag] | None = None
+        self._looked_up: dict[Hashable, tuple[dict[Any, int], dict[int, tuple[Rows, int]]]] = {}
+        self._banned: dict[Cells, set[Row]] = {}
         self._tables: list[Table] = []
-        self._definitions: list[Table] = []
         self._distincts: list[Distinct] = []
         self._orders: list[Order] = []
         self._sums: list[Sum] = []
+        self.equal_cells: list[tuple[int, int]] = []
 
     def lower_rules(self) -> None:
         for rule in self._statement.standing_rules + self._statement.added_rules:
@@ -53,20 +66,34 @@ class Builder(Lowering):
             except InputError as error:
                 raise InputError(f"{error} (rule: {rule})") from None
 
-    def formula(self) -> Formula:
-        grid, objective = self.grid, self._statement.objective
+    def formula(self, objective: Total | None = None) -> Formula:
+        grid = self.grid
+        terms, constant = (None, 0) if objective is None else self._terms(objective.lower(self))
         return Formula(
             alphabet=self.alphabet,
             cells=tuple(range(len(grid.labels))),
             sizes=tuple(map(len, self._codes)),
-            word_tables=tuple(self._tables),
-            definitions=tuple(self._definitions),
+            word_tables=(*self._tables, *self._words.tables_without(self._banned)),
+            definitions=tuple(self._flags.definitions),
             distincts=tuple(self._distincts),
             orders=tuple(self._orders),
             sums=tuple(self._sums),
-            objective=objective and tuple(self._terms(terms_of(objective.score))),
+            objective=None if terms is None else tuple(terms),
             rectangle=cast(tuple[Variables, ...], grid.layout) if grid.is_rectangle else None,
+            objective_constant=constant,
         )
+
+    def built_in(self, rule: BuiltInRule) -> None:
+        common_grid([self.grid, rule.grid])
+        rule.state(self)
+
+    def flag(self, rule: Rule) -> Terms:
+        outer, self._collected = self._collected, []
+        try:
+            rule.lower(self)
+            return self._spoken(self._flags.all_of(self._collected))
+        finally:
+            self._collected = outer
 
     def allow(self, variables: Iterable[Variable], rows: Iterable[Sequence[Hashable]]) -> None:
         numbers = self._numbers(variables)
@@ -77,7 +104,7 @@ class Builder(Lowering):
                 raise InputError(f"the row {row!r} should have {len(numbers)} values")
             if all(map(operator.contains, codes, row)):
                 encoded.append(tuple(map(operator.getitem, codes, row)))
-        self._tables.append(Table(numbers, tuple(dict.fromkeys(encoded))))
+        self._add_table(numbers, tuple(dict.fromkeys(encoded)))
 
     def word(
         self,
@@ -86,36 +113,81 @@ class Builder(Lowering):
         keep: Callable[[str], object] | None = None,
     ) -> None:
         numbers = self._cells(cells)
-        lexicon = self._own_lists.get(numbers, self.lexicon) if words is None else words
-        rows = self._encode(len(numbers), lexicon)
+        rows = self._words.rows(numbers, words)
         if keep is not None:
-            spell = self.alphabet.__getitem__
-            rows = tuple(row for row in rows if keep("".join(map(spell, row))))
-        self._tables.append(Table(numbers, rows))
+            texts = self._words.texts(rows)
+            rows = tuple([row for row, text in zip(rows, texts, strict=True) if keep(text)])
+        self._add_table(numbers, rows)
+
+    def _add_table(self, variables: Variables, rows: Rows) -> None:
+        if self._collected is None:
+            self._tables.append(Table(variables, rows))
+            return
+        possible = self._words.rows(variables) if variables in self.grid.slots else ()
+        if possible and 2 * len(rows) > len(possible):  # a slot's other words are fewer to list
+            allowed = set(rows)
+            others = tuple([row for row in possible if row not in allowed])
+            self._collected.append(self._flags.among(variables, others).negated())
+        else:
+            self._collected.append(self._flags.among(variables, rows))
+
+    def ban(self, slots: Iterable[Cells], word: Sequence[str]) -> None:
+        for slot in slots:
+            if self._collected is None:
+                self._banned.setdefault(self._slot(slot), set()).update(self._words.row_of(word))
+            else:
+                self._collected.append(self._flags.among(slot, self._words.row_of(word)).negated())
+
+    def spells(self, cells: Cells, word: Sequence[str]) -> Terms:
+        return self._spoken(self._flags.among(cells, self._words.row_of(word)))
 
     def same(self, first: Variable, second: Variable) -> None:
         one, other = self._cells([first, second])
-        self.equal_cells.append((one, other))
+        if self._collected is None:
+            self.equal_cells.append((one, other))
+        else:
+            self._collected.append(self._flags.equal(one, other))
 
     def differ(self, lines: Iterable[Iterable[Variable]]) -> None:
         by_length: dict[int, list[Variables]] = {}
         for line in map(self._cells, lines):
             by_length.setdefault(len(line), []).append(line)
-        self._distincts += [Distinct(tuple(same)) for same in by_length.values() if len(same) > 1]
+        for members in by_length.values():
+            self._add_distinct(members)
+
+    def differ_in_value(self, variables: Iterable[int]) -> None:
+        self._add_distinct([(variable,) for variable in variables])
+
+    def _add_distinct(self, members: Sequence[Variables]) -> None:
+        if self._collected is not None:
+            self._collected.append(self._flags.distinct(members))
+        elif len(members) > 1:
+            self._distincts.append(Distinct(tuple(members)))
 
     def in_order(self, smaller: Iterable[Variable], larger: Iterable[Variable]) -> None:
         order = Order(self._cells(smaller), self._cells(larger))
         if len(order.smaller) != len(order.larger):
             raise InputError("in_order needs two lines of the same length")
-        self._orders.append(order)
+        if self._collected is None:
+            self._orders.append(order)
+            return
+        signs = (self.derive(pair, _sign) for pair in zip(*order, strict=True))
+        terms = [[(sign, 1, 1), (sign, -1, -1)] for sign in signs]
+        self.total(self.is_before(terms, [(ALWAYS, True, 1)]), 1)
 
-    def total(
-        self,
-        terms: Iterable[tuple[Variable, Hashable, int]],
-        low: int | None = None,
-        high: int | None = None,
-    ) -> None:
-        self._sums.append(bounded_sum(self._terms(terms), low, high))
+    def total(self, terms: Terms, low: int | None = None, high: int | None = None) -> None:
+        if self._collected is None:
+            self._sums.append(self._sum(terms, low, high))
+        else:
+            self._collected.append(self._flags.within(self._sum(terms, low, high)))
+
+    def within(self, terms: Terms, low: int | None, high: int | None) -> Terms:
+        return self._spoken(self._flags.within(self._sum(terms, low, high)))
+
+    def reach(self, terms: Terms) -> tuple[int, int]:
+        encoded, constant = self._terms(terms)
+        least, most = reach_of(encoded, list(map(len, self._codes)))
+        return least + constant, most + constant
 
     def derive(self, inputs: Iterable[Variable], function: Callable[..., Hashable]) -> int:
         numbers = self._numbers(inputs)
@@ -127,22 +199,55 @@ class Builder(Lowering):
         codes = {value: code for code, value in enumerate(sorted(set(results), key=repr))}
         keys = product(*(domain.values() for domain in domains))
         rows = tuple((*key, codes[value]) for key, value in zip(keys, results, strict=True))
-        self._definitions.append(Table((*numbers, len(self._codes)), rows))
-        self._codes.append(codes)
-        return len(self._codes) - 1
+        return self._flags.tabulated(numbers, rows, codes)
 
     def values(self, variable: Variable) -> tuple[Any, ...]:
         return tuple(self._codes[self._numbers([variable])[0]])
 
-    def _terms(self, terms: Iterable[tuple[Variable, Hashable, int]]) -> list[Term]:
-        encoded = []
+    def words_of(self, slot: Cells) -> Rows:
+        return self._words.rows(self._slot(slot))
+
+    def of_words(self, slots: Sequence[Cells], function: WordFunction) -> list[int]:
+        lists = {id(rows): rows for rows in map(self.words_of, slots)}
+        if (key := (function, *lists)) not in self._looked_up:
+            codes: dict[Any, int] = {}
+            lookups = {}
+            for name, rows in sorted(lists.items(), key=lambda item: item[1][0]):
+                results = [function(text, self.lexicon) for text in self._words.texts(rows)]
+                values = [codes.setdefault(result, len(codes)) for result in results]
+                ((default, _),) = Counter(values).most_common(1)
+                pairs = zip(rows, values, strict=True)
+                lookups[name] = tuple([(*r, x) for r, x in pairs if x != default]), default
+            self._looked_up[key] = codes, lookups
+        codes, lookups = self._looked_up[key]
+        return [self._flags.looked_up(s, *lookups[id(self.words_of(s))], codes) for s in slots]
+
+    def _spoken(self, flag: Flag) -> Terms:
+        """As rules write terms: with values, not their codes."""
+        values = {variable: list(self._codes[variable]) for variable, _, _ in flag.terms}
+        return [(ALWAYS, True, flag.constant), *((v, values[v][x], w) for v, x, w in flag.terms)]
+
+    def _sum(self, terms: Terms, low: int | None, high: int | None) -> Sum:
+        encoded, constant = self._terms(terms)
+        low, high = (None if bound is None else bound - constant for bound in (low, high))
+        return bounded_sum(encoded, low, high)
+
+    def _terms(self, terms: Terms) -> tuple[list[Term], int]:
+        encoded, constant = [], 0
+        last, number = None, 0
         for variable, value, weight in terms:
-            (number,) = self._numbers([variable])
+            if variable is ALWAYS:
+                constant += weight
+                continue
+            if variable is not last:
+                last, (number,) = variable, self._numbers([variable])
             if value in self._codes[number]:
                 encoded.append(Term(number, self._codes[number][value], whole_weight(weight)))
-        return encoded
+        return encoded, constant
 
     def _numbers(self, variables: Iterable[Variable]) -> Variables:
+        variables = list(variables)
+        common_grid([self.grid, *(v.grid for v in variables if isinstance(v, Place))])
         numbers = tuple(map(operator.index, variables))
         if not numbers or not all(0 <= number < len(self._codes) for number in numbers):
             raise InputError("a rule names no cell, or a cell of another grid")
@@ -154,27 +259,11 @@ class Builder(Lowering):
             raise InputError("a rule gives a derived variable where only cells will do")
         return numbers
 
-    def _spell(self, length: int, lexicon: Lexicon) -> Sequence[str]:
-        """The letters of all the words of a length, end to end."""
-        key = (length, lexicon)
-        if key not in self._spelled:
-            words = lexicon.of_length(length)
-            if not words:
-                raise InputError(f"the word list has no word of length {length}")
-            text = "".join(words)
-            self._spelled[key] = (
-                text
-                if len(text) == length * len(words)
-                else list(chain.from_iterable(map(lexicon.spelling.letters, words)))
-            )
-        return self._spelled[key]
+    def _slot(self, cells: Cells) -> Cells:
+        if cells not in self.grid.slots:
+            raise InputError("a rule names a slot of another grid")
+        return cells
 
-    def _encode(self, length: int, lexicon: Lexicon) -> Rows:
-        key = (length, lexicon)
-        if key not in self._encoded:
-            letters = self._spell(length, lexicon)
-            foreign = dict.fromkeys(set(letters).difference(self.alphabet), -1)
-            codes = map((self._codes[0] | foreign).__getitem__, letters)
-            rows = zip(*[codes] * length, strict=True)
-            self._encoded[key] = tuple([r for r in rows if -1 not in r] if foreign else rows)
-        return self._encoded[key]
+
+def _sign(one: str, other: str) -> int:
+    return (one > other) - (one < other)

@@ -1,15 +1,22 @@
-"""A problem lowered to four integer primitives. This is all that a backend sees."""
+"""A problem lowered to a few integer primitives. This is all that a backend sees."""
 
 from array import array
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
+
+from cpsolve.errors import InputError
 
 Variables = tuple[int, ...]
 Row = tuple[int, ...]
 Rows = tuple[Row, ...]
 
 PRIMITIVES = frozenset({"table", "distinct", "order", "sum"})
+"""Every backend takes these, unless it says otherwise."""
+ALL_PRIMITIVES = PRIMITIVES | {"lookup", "threshold"}
+
+MAX_SUM = 2**61
+"""The weights of a sum may come to this, so that solvers can use 64-bit integers."""
 
 
 class Table(NamedTuple):
@@ -52,6 +59,26 @@ class Sum(NamedTuple):
     high: int
 
 
+class Lookup(NamedTuple):
+    """The last variable is the last value of the row that the others match, or else `default`."""
+
+    variables: Variables
+    rows: Rows
+    default: int
+
+
+class Threshold(NamedTuple):
+    """A variable is 1 if the terms add up to a number from `low` to `high`, and else 0."""
+
+    variable: int
+    terms: tuple[Term, ...]
+    low: int
+    high: int
+
+
+Definition = Table | Lookup | Threshold
+
+
 @dataclass(frozen=True)
 class Formula:
     """Variables take values from 0 up. A solution is the values of the letter variables."""
@@ -64,8 +91,9 @@ class Formula:
     """How many values each variable has: the letter variables, then the derived ones."""
     word_tables: tuple[Table, ...]
     """Every table but the definitions. Each letter variable is in at least one."""
-    definitions: tuple[Table, ...] = ()
-    """Each fixes its last variable from earlier ones, so that it never multiplies solutions."""
+    definitions: tuple[Definition, ...] = ()
+    """Each fixes the next derived variable, a table's last, from earlier ones, so that it never
+    multiplies solutions. They are all tables unless a backend says that it supports the others."""
     distincts: tuple[Distinct, ...] = ()
     orders: tuple[Order, ...] = ()
     sums: tuple[Sum, ...] = ()
@@ -73,10 +101,11 @@ class Formula:
     """To be maximised. A backend that ignores it, and gives every solution, is still right."""
     rectangle: tuple[Variables, ...] | None = None
     """The variables by row, if the grid is a rectangle with no block. Only a hint."""
+    objective_constant: int = 0
 
     @property
     def tables(self) -> tuple[Table, ...]:
-        return self.word_tables + self.definitions
+        return self.word_tables + tuple(d for d in self.definitions if isinstance(d, Table))
 
     @property
     def letter_variables(self) -> int:
@@ -126,6 +155,21 @@ class Cube:
         return cls(lines[0], tuple(lines[1:]))
 
 
+def inputs_of(definition: Definition) -> Variables:
+    if isinstance(definition, Threshold):
+        return tuple(dict.fromkeys(term.variable for term in definition.terms))
+    return definition.variables[:-1]
+
+
+def reach_of(terms: Iterable[Term], sizes: Sequence[int] | Mapping[int, int]) -> tuple[int, int]:
+    """The least and the most that some terms come to, if their variables are free."""
+    least = most = 0
+    for variable, weights in weights_by_variable(terms).items():
+        possible = [*weights.values(), *[0] * (len(weights) < sizes[variable])]
+        least, most = least + min(possible), most + max(possible)
+    return least, most
+
+
 def weights_by_variable(terms: Iterable[Term]) -> dict[int, dict[int, int]]:
     """For each variable in some terms, the weight of each of its values that has one."""
     weights: dict[int, dict[int, int]] = {}
@@ -144,6 +188,8 @@ def bounded_sum(terms: Iterable[Term], low: int | None, high: int | None) -> Sum
         if weight
     )
     reach = sum(abs(term.weight) for term in merged) + 1
+    if reach > MAX_SUM:
+        raise InputError(f"a total is too large: its weights may come to {MAX_SUM:,} in all")
     low = -reach if low is None else min(max(low, -reach), reach)
     high = reach if high is None else min(max(high, -reach), reach)
     return Sum(merged, low, high)

@@ -5,36 +5,53 @@ and a table over one variable is folded into the others. So a rule that merely n
 a slot leaves a formula of the same shape as before, with fewer rows.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from typing import TypeVar
 
 from cpsolve.formula.primitives import (
+    Definition,
     Distinct,
     Formula,
+    Lookup,
     Order,
     Rows,
+    Sum,
     Table,
     Term,
+    Threshold,
     Variables,
     bounded_sum,
 )
 
+_Listed = TypeVar("_Listed", Table, Lookup)
+
 
 def simplify(formula: Formula, equal: Iterable[tuple[int, int]]) -> Formula:
-    formula = _rename(formula, _merged_names(len(formula.sizes), equal))
-    tables = _fold_single_variables(_intersect(formula.word_tables))
-    shared: dict[Rows, Rows] = {}
+    formula = renamed(formula, dict(enumerate(_merged_names(len(formula.sizes), equal))))
+    tables = _fold_single_variables(_intersect(formula.word_tables), formula.letter_variables)
+    return with_shared_rows(replace(formula, word_tables=tuple(tables)))
+
+
+def with_shared_rows(formula: Formula) -> Formula:
+    """Make equal rows one object."""
+    by_length: dict[int, list[Rows]] = {}
+    by_content: dict[Rows, Rows] = {}
     by_identity: dict[int, Rows] = {}
-
-    def share(table: Table) -> Table:
-        if id(table.rows) not in by_identity:  # hashing the rows is slow, so do it once
-            by_identity[id(table.rows)] = shared.setdefault(table.rows, table.rows)
-        return Table(table.variables, by_identity[id(table.rows)])
-
+    for primitive in (*formula.word_tables, *formula.definitions):
+        if not isinstance(primitive, Threshold) and id(primitive.rows) not in by_identity:
+            by_identity[id(primitive.rows)] = primitive.rows
+            by_length.setdefault(len(primitive.rows), []).append(primitive.rows)
+    for alike in by_length.values():
+        for rows in alike if len(alike) > 1 else ():  # hashing rows is slow
+            by_identity[id(rows)] = by_content.setdefault(rows, rows)
     return replace(
         formula,
-        word_tables=tuple(map(share, tables)),
-        definitions=tuple(map(share, formula.definitions)),
+        word_tables=tuple(t._replace(rows=by_identity[id(t.rows)]) for t in formula.word_tables),
+        definitions=tuple(
+            d if isinstance(d, Threshold) else d._replace(rows=by_identity[id(d.rows)])
+            for d in formula.definitions
+        ),
     )
 
 
@@ -54,39 +71,56 @@ def _merged_names(count: int, equal: Iterable[tuple[int, int]]) -> list[int]:
     return [names.setdefault(leader(variable), len(names)) for variable in range(count)]
 
 
-def _rename(formula: Formula, names: Sequence[int]) -> Formula:
+def renamed(formula: Formula, names: Mapping[int, int]) -> Formula:
+    """Number the variables anew. Several may get one name, and any that is unused may get none."""
+    is_same = all(old == new for old, new in names.items())
+
     def rename(variables: Variables) -> Variables:
         return tuple(names[variable] for variable in variables)
 
-    def rename_table(table: Table) -> Table:
-        return _without_repeats(Table(rename(table.variables), table.rows))
+    def rename_terms(terms: tuple[Term, ...]) -> list[Term]:
+        return [Term(names[variable], value, weight) for variable, value, weight in terms]
 
-    def rename_terms(terms: Iterable[Term]) -> tuple[Term, ...]:
-        return tuple(term._replace(variable=names[term.variable]) for term in terms)
+    def rename_sum(total: Sum) -> Sum:
+        return total if is_same else bounded_sum(rename_terms(total.terms), total.low, total.high)
+
+    def rename_table(table: _Listed) -> _Listed:
+        return _without_repeats(table._replace(variables=rename(table.variables)))
+
+    def rename_definition(definition: Definition) -> Definition:
+        if isinstance(definition, Table):
+            return rename_table(definition)
+        if isinstance(definition, Lookup):
+            return rename_table(definition)
+        total = rename_sum(Sum(*definition[1:]))
+        # Terms that cancel must still leave it an input.
+        return Threshold(names[definition.variable], total.terms or (Term(0, 0, 0),), *total[1:])
 
     objective = formula.objective
-    return Formula(
-        alphabet=formula.alphabet,
+    sizes = {new: formula.sizes[old] for old, new in names.items()}
+    return replace(
+        formula,
         cells=rename(formula.cells),
-        sizes=tuple(dict(zip(names, formula.sizes, strict=True)).values()),
+        sizes=tuple(size for _, size in sorted(sizes.items())),
         word_tables=tuple(map(rename_table, formula.word_tables)),
-        definitions=tuple(map(rename_table, formula.definitions)),
+        definitions=tuple(map(rename_definition, formula.definitions)),
         distincts=tuple(Distinct(tuple(map(rename, d.members))) for d in formula.distincts),
         orders=tuple(Order(*map(rename, order)) for order in formula.orders),
-        sums=tuple(bounded_sum(rename_terms(s.terms), s.low, s.high) for s in formula.sums),
+        sums=tuple(map(rename_sum, formula.sums)),
         objective=objective and bounded_sum(rename_terms(objective), None, None).terms,
         rectangle=formula.rectangle and tuple(map(rename, formula.rectangle)),
     )
 
 
-def _without_repeats(table: Table) -> Table:
+def _without_repeats(table: _Listed) -> _Listed:
     variables = tuple(dict.fromkeys(table.variables))
     if variables == table.variables:
         return table
     first_places = [table.variables.index(variable) for variable in table.variables]
     places = sorted(set(first_places))
     consistent = (row for row in table.rows if [row[p] for p in first_places] == list(row))
-    return Table(variables, tuple(tuple(row[p] for p in places) for row in consistent))
+    rows = tuple(tuple(row[p] for p in places) for row in consistent)
+    return table._replace(variables=variables, rows=rows)
 
 
 def _intersect(tables: Iterable[Table]) -> list[Table]:
@@ -97,8 +131,10 @@ def _intersect(tables: Iterable[Table]) -> list[Table]:
     return [Table(*table) for table in merged.items()]
 
 
-def _fold_single_variables(tables: Sequence[Table]) -> list[Table]:
-    in_wider = {v for table in tables if len(table.variables) > 1 for v in table.variables}
+def _fold_single_variables(tables: Sequence[Table], letters: int) -> list[Table]:
+    # Each letter variable must stay in a table of letters alone, for a search to start from.
+    wider = (t.variables for t in tables if len(t.variables) > 1 and max(t.variables) < letters)
+    in_wider = {variable for variables in wider for variable in variables}
     domains = {
         variables[0]: {value for (value,) in rows}
         for variables, rows in tables

@@ -8,15 +8,27 @@ import struct
 from itertools import chain
 from typing import Any
 
-from cpsolve.formula.primitives import Distinct, Formula, Order, Rows, Sum, Table, Term
+from cpsolve.formula.primitives import (
+    Definition,
+    Distinct,
+    Formula,
+    Lookup,
+    Order,
+    Rows,
+    Sum,
+    Table,
+    Term,
+    Threshold,
+)
 
 
 def to_data(formula: Formula) -> dict[str, Any]:
-    shared = {id(table.rows): table.rows for table in formula.tables}
+    listed = (*formula.word_tables, *formula.definitions)
+    shared = {id(each.rows): each.rows for each in listed if not isinstance(each, Threshold)}
     places = {key: place for place, key in enumerate(shared)}
 
-    def table(table: Table) -> list[Any]:
-        return [table.variables, places[id(table.rows)]]
+    def table(each: Definition) -> Any:
+        return each if isinstance(each, Threshold) else (each[0], places[id(each[1])], *each[2:])
 
     return {
         "alphabet": formula.alphabet,
@@ -39,12 +51,20 @@ def from_data(data: dict[str, Any]) -> Formula:
     def table(stored: Any) -> Table:
         return Table(stored[0], shared[stored[1]])
 
+    def definition(stored: Any) -> Definition:
+        match stored:
+            case variables, rows, default:
+                return Lookup(variables, shared[rows], default)
+            case variable, terms, low, high:
+                return Threshold(variable, tuple(map(Term._make, terms)), low, high)
+        return table(stored)
+
     return Formula(
         alphabet=field["alphabet"],
         cells=field["cells"],
         sizes=field["sizes"],
         word_tables=tuple(map(table, field["tables"])),
-        definitions=tuple(map(table, field["definitions"])),
+        definitions=tuple(map(definition, field["definitions"])),
         distincts=tuple(map(Distinct._make, field["distincts"])),
         orders=tuple(map(Order._make, field["orders"])),
         sums=tuple(Sum(tuple(map(Term._make, terms)), *bounds) for terms, *bounds in field["sums"]),

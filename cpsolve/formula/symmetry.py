@@ -1,9 +1,10 @@
 """Breaking the symmetries that a whole formula provably has."""
 
+from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import replace
 
-from cpsolve.formula.primitives import Formula, Order, Rows, Table, Term
+from cpsolve.formula.primitives import Formula, Lookup, Order, Rows, Table, Term, Threshold
 from cpsolve.problem.automorphisms import Permutation
 
 
@@ -43,9 +44,14 @@ class _Describer:
 
     def __init__(self, formula: Formula) -> None:
         self._formula = formula
-        self._row_sets: dict[frozenset[tuple[int, ...]], int] = {}
+        self._row_sets: dict[Hashable, int] = {}
+        listed = (
+            p for p in (*formula.word_tables, *formula.definitions) if not isinstance(p, Threshold)
+        )
+        self._lengths = Counter({id(p.rows): len(p.rows) for p in listed}.values())
         self._row_numbers: dict[int, int] = {}
         self._definitions: dict[Hashable, int] = {}
+        self._commuting: dict[int, bool] = {}
         self._original: Hashable = None
 
     def is_unchanged_by(self, pairs: Sequence[tuple[int, int]]) -> bool:
@@ -62,14 +68,24 @@ class _Describer:
             return tuple(names[variable] for variable in variables)
 
         def table(table: Table) -> Hashable:
+            if len(table.variables) == 2 and self._commutes(table.rows):
+                return frozenset(names[v] for v in table.variables), self._number(table.rows)
             return line(table.variables), self._number(table.rows)
 
         def terms(terms: Iterable[Term]) -> Hashable:
             return tuple(sorted((names[v], value, weight) for v, value, weight in terms))
 
-        for variables, rows in formula.definitions:
-            definition = table(Table(variables[:-1], rows))
-            names.append(~self._definitions.setdefault(definition, len(self._definitions)))
+        for definition in formula.definitions:
+            meaning: Hashable
+            if isinstance(definition, Threshold):
+                meaning = terms(definition.terms), definition.low, definition.high
+            else:
+                inputs = [names[variable] for variable in definition.variables[:-1]]
+                if len(inputs) == 2 and self._commutes(definition.rows):
+                    inputs.sort()
+                default = definition.default if isinstance(definition, Lookup) else None
+                meaning = tuple(inputs), self._number(definition.rows), default
+            names.append(~self._definitions.setdefault(meaning, len(self._definitions)))
         return (
             frozenset(map(table, formula.word_tables)),
             frozenset(frozenset(map(line, d.members)) for d in formula.distincts),
@@ -78,8 +94,14 @@ class _Describer:
             terms(formula.objective or ()),
         )
 
+    def _commutes(self, rows: Rows) -> bool:
+        if id(rows) not in self._commuting:
+            self._commuting[id(rows)] = {(b, a, *rest) for a, b, *rest in rows} == set(rows)
+        return self._commuting[id(rows)]
+
     def _number(self, rows: Rows) -> int:
         if id(rows) not in self._row_numbers:
-            number = self._row_sets.setdefault(frozenset(rows), len(self._row_sets))
-            self._row_numbers[id(rows)] = number
+            is_alone = self._lengths[len(rows)] == 1  # which spares hashing the rows
+            content = len(rows) if is_alone else frozenset(rows)
+            self._row_numbers[id(rows)] = self._row_sets.setdefault(content, len(self._row_sets))
         return self._row_numbers[id(rows)]

@@ -1,19 +1,21 @@
 """One solution, and how it is shown."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable
 from dataclasses import dataclass
 
-from cpsolve.problem.grid import BLOCK, Grid, Layout
+from cpsolve.problem.grid import BLOCK, Cells, Grid, Layout, common_grid
 from cpsolve.words.lexicon import Lexicon
 
 
 class Place(ABC):
     """A cell or a line of cells."""
 
+    numbers: Cells
+
+    @property
     @abstractmethod
-    def read(self, letters: Sequence[str]) -> str:
-        """Its text, given every cell's letter."""
+    def grid(self) -> Grid | None: ...
 
 
 @dataclass(frozen=True, slots=True, repr=False, eq=False)
@@ -50,9 +52,14 @@ class Fill:
         lines = self.grid.layout or self.grid.slots
         return [[BLOCK if cell is None else self.letters[cell] for cell in line] for line in lines]
 
+    def read(self, cells: Cells) -> str:
+        return "".join([self.letters[cell] for cell in cells])
+
     def __getitem__(self, key: Place | Hashable) -> str:
         if isinstance(key, Place):
-            return key.read(self.letters)
+            if key.grid is not self.grid:
+                common_grid([self.grid, key.grid])
+            return self.read(key.numbers)
         return self.letters[self.grid.number(key)]
 
     def __eq__(self, other: object) -> bool:

@@ -55,10 +55,15 @@ class Grid:
         return tuple(tuple(self._numbers.get((r, c)) for c in range(columns)) for r in range(rows))
 
     def number(self, label: Hashable) -> int:
-        """The number of the cell with a label."""
-        if label not in self._numbers:
-            raise InputError(f"the grid has no cell {label!r}")
-        return self._numbers[label]
+        """The number of the cell with a label. A row or column below 0 counts from the end."""
+        if label in self._numbers:
+            return self._numbers[label]
+        match label, self.layout:
+            case (int(row), int(column)), [first, *_] as rows:
+                position = (row + len(rows) * (row < 0), column + len(first) * (column < 0))
+                if position in self._numbers:
+                    return self._numbers[position]
+        raise InputError(f"the grid has no cell {label!r}")
 
     @property
     def column_layout(self) -> Layout | None:
@@ -105,6 +110,19 @@ class Grid:
 
     def __repr__(self) -> str:
         return f"<Grid of {len(self.labels)} cells and {len(self.slots)} slots>"
+
+
+def common_grid(grids: Iterable[Grid | None]) -> Grid | None:
+    """The grid that some cells, rules or totals are all about. A copy of it will do."""
+    common = None
+    for grid in filter(None, grids):
+        common = common or grid
+        if grid is not common and grid.labels != common.labels:
+            raise InputError(
+                f"a cell or rule of another problem's grid: one has {len(common.labels)} cells in "
+                f"{len(common.slots)} slots, and the other {len(grid.labels)} in {len(grid.slots)}"
+            )
+    return common
 
 
 def check_size(rows: int, columns: int) -> None:

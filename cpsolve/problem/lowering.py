@@ -6,16 +6,31 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, SupportsIndex
 
 from cpsolve.errors import InputError
-from cpsolve.problem.grid import Grid
+from cpsolve.problem.grid import Cells, Grid
 from cpsolve.words.lexicon import Lexicon
 
 if TYPE_CHECKING:
-    from cpsolve.problem.rules.base import BuiltInRule
+    from cpsolve.problem.rules.base import BuiltInRule, Rule
 
 Variable = SupportsIndex
 """A cell, or what `derive` returned."""
 
+Terms = Iterable[tuple[Variable, Hashable, int]]
+"""Each (variable, value, weight) adds its weight to a sum if the variable has that value."""
+
+WordFunction = Callable[[str, Lexicon], Any]
+"""Takes a slot's word and the problem's lexicon."""
+
 MAX_WEIGHT = 2**40
+
+
+class _Always:
+    def __index__(self) -> int:
+        return -1
+
+
+ALWAYS = _Always()
+"""A term on this variable is a constant."""
 
 
 class Lowering(ABC):
@@ -54,7 +69,7 @@ class Lowering(ABC):
     @abstractmethod
     def total(
         self,
-        terms: Iterable[tuple[Variable, Hashable, int]],
+        terms: Terms,
         low: int | None = None,
         high: int | None = None,
     ) -> None:
@@ -71,14 +86,67 @@ class Lowering(ABC):
     def values(self, variable: Variable) -> tuple[Any, ...]:
         """The values that a variable might take."""
 
+    @abstractmethod
     def built_in(self, rule: "BuiltInRule") -> None:
         """Built-in rules all pass through here, so that a checkpoint can know them by their facts
         rather than by today's lowering."""
-        rule.state(self)
 
 
-def whole_weight(weight: SupportsIndex) -> int:
+class InnerLowering(Lowering):
+    """What else the built-in rules and totals may call. A flag is terms that come to 0 or 1."""
+
+    @abstractmethod
+    def flag(self, rule: "Rule") -> Terms:
+        """For whether any rule holds."""
+
+    @abstractmethod
+    def within(self, terms: Terms, low: int | None, high: int | None) -> Terms:
+        """A flag for whether a sum is within bounds."""
+
+    @abstractmethod
+    def spells(self, cells: Cells, word: Sequence[str]) -> Terms:
+        """A flag for whether some cells hold these letters."""
+
+    def is_before(self, signs: Sequence[Terms], if_tied: Terms) -> Terms:
+        """A flag for whether the first of some signs, each -1, 0 or 1, that is not 0 is -1."""
+        flag = if_tied
+        for sign in reversed(signs):
+            flag = self.within([*flag, *scaled(sign, -2)], 1, None)
+        return flag
+
+    @abstractmethod
+    def reach(self, terms: Terms) -> tuple[int, int]:
+        """Bounds on what a sum might come to."""
+
+    @abstractmethod
+    def ban(self, slots: Iterable[Cells], word: Sequence[str]) -> None: ...
+
+    @abstractmethod
+    def words_of(self, slot: Cells) -> Sequence[Sequence[int]]:
+        """As places in the alphabet. Slots with the same list get the same object."""
+
+    @abstractmethod
+    def of_words(self, slots: Sequence[Cells], function: WordFunction) -> list[int]:
+        """For each slot, a variable whose value is a function of its word."""
+
+    @abstractmethod
+    def differ_in_value(self, variables: Iterable[int]) -> None:
+        """No two of the variables from one call of `of_words` are equal."""
+
+
+def scaled(terms: Terms, factor: int) -> Terms:
+    return [(variable, value, factor * weight) for variable, value, weight in terms]
+
+
+def negated(flag: Terms) -> Terms:
+    return [(ALWAYS, True, 1), *scaled(flag, -1)]
+
+
+def whole_weight(weight: object) -> int:
     """Check a weight in a sum."""
-    if not isinstance(weight, SupportsIndex) or abs(operator.index(weight)) > MAX_WEIGHT:
-        raise InputError(f"a weight must be a whole number up to {MAX_WEIGHT:,}, not {weight!r}")
-    return operator.index(weight)
+    try:
+        if abs(whole := operator.index(weight)) <= MAX_WEIGHT:  # type: ignore[arg-type]
+            return whole
+    except TypeError:
+        pass
+    raise InputError(f"a weight must be a whole number up to {MAX_WEIGHT:,}, not {weight!r}")

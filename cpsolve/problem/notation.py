@@ -1,4 +1,4 @@
-"""The notation that grid files and slot patterns share: a letter, `.`, `[aeiou]` or `#`."""
+"""What grid files and patterns write for a cell: a letter, `.`, `[aeiou]`, `[^aeiou]` or `#`."""
 
 import re
 from typing import NamedTuple
@@ -7,6 +7,13 @@ from cpsolve.errors import InputError
 from cpsolve.problem.grid import BLOCK
 from cpsolve.words.entries import shortened
 from cpsolve.words.spelling import Spelling
+
+
+class AllBut(frozenset[str]):
+    """Every letter but some. It iterates over those that it leaves out."""
+
+    def __contains__(self, letter: object) -> bool:
+        return not super().__contains__(letter)
 
 
 class Mark(NamedTuple):
@@ -27,6 +34,7 @@ def parse_marks(text: str, spelling: Spelling) -> list[Mark]:
             raise InputError(f"[{listed}] has a letter that is respelled as two, so fits no cell")
     marks: list[Mark] = []
     choices: set[str] | None = None
+    kind: type[frozenset[str]] = frozenset
     for symbol in spelling.letters(spelling.normalize(text)):
         if symbol.isspace():
             continue
@@ -38,14 +46,16 @@ def parse_marks(text: str, spelling: Spelling) -> list[Mark]:
         elif symbol in (".", BLOCK) and choices is None:
             marks.append(Mark(is_block=symbol == BLOCK))
         elif symbol == "[" and choices is None:
-            choices = set()
+            choices, kind = set(), frozenset
+        elif symbol == "^" and choices == set() and kind is frozenset:
+            kind = AllBut
         elif symbol == "]" and choices:
-            marks.append(Mark(frozenset(choices)))
+            marks.append(Mark(kind(choices)))
             choices = None
         else:
             raise InputError(
                 f"unexpected {symbol!r} in {shown!r}: a cell is a letter, '.', '#' or a set of "
-                "letters such as [aeiou]"
+                "letters such as [aeiou] or [^aeiou]"
             )
     return marks
 

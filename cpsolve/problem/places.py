@@ -1,19 +1,35 @@
 """Cells and lines of cells, as users name them in order to make rules."""
 
 import re
+from abc import abstractmethod
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import NamedTuple, overload
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple, overload
 
 from cpsolve.errors import InputError
 from cpsolve.problem.fill import Place
-from cpsolve.problem.grid import Cells, Grid
-from cpsolve.problem.lowering import whole_weight
-from cpsolve.problem.notation import parse_letter, parse_marks, parse_word
-from cpsolve.problem.rules.base import Rule
-from cpsolve.problem.rules.cells import AllDifferent, InTable, LettersAmong, NotLetter, SameLetters
-from cpsolve.problem.rules.totals import Total
-from cpsolve.problem.rules.words import Bans, IsWord, MatchesRegex, OwnList
+from cpsolve.problem.grid import Cells, Grid, common_grid
+from cpsolve.problem.lowering import WordFunction, whole_weight
+from cpsolve.problem.notation import AllBut, parse_letter, parse_marks, parse_word
+from cpsolve.problem.rules.base import Linear, Rule, Total
+from cpsolve.problem.rules.cells import (
+    AllDifferent,
+    Before,
+    InTable,
+    LettersAmong,
+    NotLetter,
+    SameLetters,
+    Text,
+)
+from cpsolve.problem.rules.totals import DistinctLetters, WordTotal, on_each_word, rank_of, score_of
+from cpsolve.problem.rules.words import (
+    Bans,
+    DifferentKeys,
+    IsWord,
+    MatchesRegex,
+    OwnList,
+    Satisfies,
+)
 from cpsolve.words.lexicon import Lexicon
 from cpsolve.words.loading import WordSource, load_words
 from cpsolve.words.spelling import Spelling
@@ -31,12 +47,60 @@ class Scope(NamedTuple):
         return load_words(words, spelling=self.spelling)
 
 
-class Cell(Place):
-    """One cell. Compare it with a letter or another cell, by == or !=, to make a rule."""
+class _Ordered(Place):
+    """Compares with another place, or with text, by code point and letter by letter."""
+
+    @abstractmethod
+    def _parse(self, text: str) -> Text: ...
+
+    def _before(self, symbol: str, other: "Place | str") -> Rule:
+        if not isinstance(other, Place | str):
+            raise TypeError(f"{self} compares with a cell, a line or text, not {other!r}")
+        texts = [self.numbers, self._parse(other) if isinstance(other, str) else other.numbers]
+        grid = common_grid([self.grid, None if isinstance(other, str) else other.grid])
+        first, second = texts if "<" in symbol else texts[::-1]
+        return Before(f"{self} {symbol} {other}", grid, first, second, "=" in symbol)
+
+    def __lt__(self, other: "Place | str") -> Rule:
+        return self._before("<", other)
+
+    def __le__(self, other: "Place | str") -> Rule:
+        return self._before("<=", other)
+
+    def __gt__(self, other: "Place | str") -> Rule:
+        return self._before(">", other)
+
+    def __ge__(self, other: "Place | str") -> Rule:
+        return self._before(">=", other)
+
+
+class Cell(_Ordered):
+    """One cell. Compare it with a letter or another cell to make a rule."""
 
     def __init__(self, scope: Scope, number: int) -> None:
         self.scope = scope
         self.number = number
+        self.numbers = (number,)
+
+    @property
+    def grid(self) -> Grid:
+        return self.scope.grid
+
+    @property
+    def row(self) -> int:
+        """Counting from 0."""
+        return self._position()[0]
+
+    @property
+    def column(self) -> int:
+        """Counting from 0."""
+        return self._position()[1]
+
+    def _position(self) -> tuple[int, int]:
+        if self.grid.layout is None:
+            raise InputError("this grid has no rows or columns, only slots")
+        position: Any = self.grid.labels[self.number]
+        return position[0], position[1]
 
     def one_of(self, letters: Iterable[str]) -> Rule:
         """The cell holds one of some letters, such as "aeiou"."""
@@ -44,27 +108,27 @@ class Cell(Place):
         texts = [letters] if isinstance(letters, str) else letters
         allowed = frozenset(letter for text in texts for letter in parse_word(text, spelling))
         description = f"{self} is one of {', '.join(sorted(allowed))}"
-        return LettersAmong(description, [(self.number, allowed)])
+        return LettersAmong(description, self.grid, [(self.number, allowed)])
 
     def __eq__(self, other: "Cell | str") -> Rule:  # type: ignore[override]
         if isinstance(other, Cell):
-            return SameLetters(f"{self} equals {other}", [(self.number, other.number)])
+            return Line([self], str(self)) == Line([other], str(other))
         letter = self._letter(other)
-        return LettersAmong(f"{self} is {letter}", [(self.number, frozenset([letter]))])
+        return LettersAmong(f"{self} is {letter}", self.grid, [(self.number, frozenset([letter]))])
 
     def __ne__(self, other: "Cell | str") -> Rule:  # type: ignore[override]
         if isinstance(other, Cell):
-            return AllDifferent(f"{self} differs from {other}", [(self.number,), (other.number,)])
+            return Line([self], str(self)) != Line([other], str(other))
         letter = self._letter(other)
-        return NotLetter(f"{self} is not {letter}", self.number, letter)
+        return NotLetter(f"{self} is not {letter}", self.grid, [(self.number, AllBut([letter]))])
+
+    def _parse(self, text: str) -> Text:
+        return (self._letter(text),)
 
     def _letter(self, other: object) -> str:
         if not isinstance(other, str):
             raise TypeError(f"a cell compares with a letter or another cell, not {other!r}")
         return parse_letter(other, self.scope.spelling)
-
-    def read(self, letters: Sequence[str]) -> str:
-        return letters[self.number]
 
     __hash__ = object.__hash__
 
@@ -78,10 +142,10 @@ class Cell(Place):
         return f"<Cell: {self}>"
 
 
-class Line(Place):
+class Line(_Ordered):
     """Cells in reading order: a slot, a row, a diagonal, or any that you pass to `Line`.
 
-    Slice it for a part, or with [::-1] for its reverse. Two lines compare by == and !=.
+    Slice it for a part, or with [::-1] for its reverse. Join two with +, or compare them.
     """
 
     def __init__(self, cells: Iterable[Cell | None], name: str | None = None) -> None:
@@ -90,7 +154,12 @@ class Line(Place):
         if not all(isinstance(cell, Cell) for cell in self._cells):
             raise TypeError("a line is made of cells, such as problem[0, 0]")
         self.numbers: Cells = tuple(cell.number for cell in self._cells)
+        self._grid = common_grid(cell.grid for cell in self._cells)
         self._name = name or f"({', '.join(map(str, self._cells))})"
+
+    @property
+    def grid(self) -> Grid | None:
+        return self._grid
 
     @property
     def scope(self) -> Scope:
@@ -105,7 +174,9 @@ class Line(Place):
         """
         if isinstance(pattern, re.Pattern):
             slot = self._slot("a regular expression")
-            return MatchesRegex(f"{self} matches /{pattern.pattern}/", slot, pattern)
+            return MatchesRegex(
+                f"{self} matches /{pattern.pattern}/", self.scope.grid, slot, pattern
+            )
         marks = parse_marks(pattern, self.scope.spelling)
         cells = self._cells if len(marks) == len(self._cells) else self._with_blocks
         if len(marks) != len(cells):
@@ -119,17 +190,19 @@ class Line(Place):
                 raise InputError(f"{self} has {actual} at place {place}, unlike {pattern!r}")
             if cell is not None and mark.letters:
                 sets.append((cell.number, mark.letters))
-        return LettersAmong(f"{self} matches {pattern}", sets)
+        return LettersAmong(f"{self} matches {pattern}", self.scope.grid, sets)
 
     def uses(self, words: Lexicon | WordSource) -> Rule:
         """This slot draws on its own list, in place of the problem's."""
         slot = self._slot("a list of its own")
-        return OwnList(f"{self} is a word of its own list", slot, self.scope.lexicon(words))
+        return OwnList(
+            f"{self} is a word of its own list", slot, self.scope.lexicon(words), self.grid
+        )
 
     def bans(self, word: str) -> Rule:
         """This slot does not hold a word."""
         letters = parse_word(word, self.scope.spelling)
-        return Bans(f"{self} is not {word}", [self._slot("a ban")], letters)
+        return Bans(f"{self} is not {word}", self.scope.grid, [self._slot("a ban")], letters)
 
     def occurrences(self, letters: str) -> Total:
         """How many of the cells hold a letter, or any of several."""
@@ -145,29 +218,73 @@ class Line(Place):
     def _total(self, description: str, weights: Mapping[str, int]) -> Total:
         uses = Counter(self.numbers).items()
         terms = {(c, letter): n * weight for c, n in uses for letter, weight in weights.items()}
-        return Total(description, terms)
+        return Linear(description, self.grid, terms)
+
+    def distinct_letters(self) -> Total:
+        """How many different letters the cells hold."""
+        return DistinctLetters(f"the distinct letters in {self}", self.scope.grid, self.numbers)
+
+    def rank(self) -> Total:
+        """The rank of this slot's word in the problem's list, or 0 for a given word."""
+        return self._of_word("rank", rank_of)
+
+    def score(self) -> Total:
+        """The score of this slot's word in the problem's list, or 0 if it has none."""
+        return self._of_word("score", score_of)
+
+    def value(self, function: Callable[[str], int] | Mapping[str, int]) -> Total:
+        """A function of this slot's word, or what a mapping gives it, which by default is 0."""
+        if not isinstance(function, Mapping):
+            return self._of_word("value", on_each_word(function))
+        normalize = self.scope.spelling.normalize_entry
+        values = {normalize(word): whole_weight(value) for word, value in function.items()}
+        return self._of_word("value", lambda word, _: values.get(word, 0))
+
+    def _of_word(self, name: str, function: WordFunction) -> Total:
+        return WordTotal(
+            f"the {name} of {self}", self.scope.grid, self._slot(f"a {name}"), function
+        )
+
+    def satisfies(self, function: Callable[[str], object]) -> Rule:
+        """A function is true of this slot's word. It is tried on the whole list, so it prunes."""
+        name = getattr(function, "__name__", "").strip("<>").replace("lambda", "") or "its test"
+        slot = self._slot("a test of a word")
+        return Satisfies(f"{self} satisfies {name}", self.scope.grid, slot, on_each_word(function))
 
     def _slot(self, purpose: str) -> Cells:
-        if self.numbers not in self.scope.grid.slots:
-            raise InputError(f"{purpose} needs a slot, and {self} is not one")
-        return self.numbers
+        return _slot_of(self, purpose)
 
     def __eq__(self, other: "Line") -> Rule:  # type: ignore[override]
-        pairs = zip(self.numbers, self._alike(other), strict=True)
-        return SameLetters(f"{self} equals {other}", pairs)
+        grid = self._grid_with(other)
+        pairs = zip(self.numbers, other.numbers, strict=True)
+        return SameLetters(f"{self} equals {other}", grid, pairs)
 
     def __ne__(self, other: "Line") -> Rule:  # type: ignore[override]
-        return AllDifferent(f"{self} differs from {other}", [self.numbers, self._alike(other)])
+        grid = self._grid_with(other)
+        return AllDifferent(f"{self} differs from {other}", grid, [self.numbers, other.numbers])
 
-    def _alike(self, other: object) -> Cells:
+    def _grid_with(self, other: object) -> Grid | None:
         if not isinstance(other, Line):
             raise TypeError("a line compares with another line: for text, use matches() or bans()")
         if len(other) != len(self):
             raise InputError(f"{self} has {len(self)} cells, and {other} has {len(other)}")
-        return other.numbers
+        return common_grid([self.grid, other.grid])
 
-    def read(self, letters: Sequence[str]) -> str:
-        return "".join(letters[number] for number in self.numbers)
+    def _parse(self, text: str) -> Text:
+        return parse_word(text, self.scope.spelling)
+
+    def __add__(self, other: "Line") -> "Line":
+        if not isinstance(other, Line):
+            raise TypeError(f"a line is joined to another line, not to {other!r}")
+        return Line([*self, *other], f"{self} + {other}")
+
+    def __contains__(self, cell: Cell) -> bool:
+        if not isinstance(cell, Cell):
+            raise TypeError(
+                "`in` asks whether a cell is in a line: for a letter, write line.occurrences(x) > 0"
+            )
+        common_grid([self.grid, cell.grid])
+        return cell.number in self.numbers
 
     __hash__ = object.__hash__
 
@@ -198,14 +315,30 @@ def is_word(cells: Iterable[Cell], words: Lexicon | WordSource | None = None) ->
     line = _to_line(cells)
     scope = line.scope
     return IsWord(
-        f"{line} is a word", line.numbers, None if words is None else scope.lexicon(words)
+        f"{line} is a word",
+        line.numbers,
+        None if words is None else scope.lexicon(words),
+        line.grid,
     )
 
 
-def all_different(cells: Iterable[Cell]) -> Rule:
-    """No letter repeats among some cells."""
-    line = _to_line(cells)
-    return AllDifferent(f"no letter repeats in {line}", [(number,) for number in line.numbers])
+def all_different(
+    cells: Iterable[Cell | Line], key: Callable[[str], Hashable] | None = None
+) -> Rule:
+    """No letter repeats among some cells, or no two of some lines read the same.
+
+    With a `key`, they are slots, and no two of their words have the same key.
+    """
+    places = list(cells)
+    if key is None and not any(isinstance(place, Line) for place in places):
+        line = cells if isinstance(cells, Line) else Line(places)  # type: ignore[arg-type]
+        return AllDifferent(f"no letter repeats in {line}", line.grid, zip(line.numbers))
+    lines = [place if isinstance(place, Line) else Line([place]) for place in places]
+    grid, names = common_grid(line.grid for line in lines), ", ".join(map(str, lines))
+    if key is None:
+        return AllDifferent(f"no two of ({names}) are the same", grid, [x.numbers for x in lines])
+    slots = [_slot_of(line, "a key") for line in lines]
+    return DifferentKeys(f"no two of ({names}) have the same key", grid, slots, on_each_word(key))
 
 
 def table(cells: Iterable[Cell], rows: Iterable[Sequence[str]]) -> Rule:
@@ -220,8 +353,14 @@ def table(cells: Iterable[Cell], rows: Iterable[Sequence[str]]) -> Rule:
             parsed.append(tuple(parse_letter(letter, spelling) for letter in row))
         if len(parsed[-1]) != len(line):
             raise InputError(f"the table's row {row!r} should have {len(line)} letters")
-    return InTable(f"{line} is in its table", line.numbers, parsed)
+    return InTable(f"{line} is in its table", line.scope.grid, line.numbers, parsed)
 
 
 def _to_line(cells: Iterable[Cell]) -> Line:
     return cells if isinstance(cells, Line) else Line(cells)
+
+
+def _slot_of(line: Line, purpose: str) -> Cells:
+    if line.numbers not in line.scope.grid.slots:
+        raise InputError(f"{purpose} needs a slot, and {line} is not one")
+    return line.numbers

@@ -8,13 +8,12 @@ from typing import Literal, Self, TypeVar, get_args
 from cpsolve.errors import InputError, notify
 from cpsolve.problem.files.grids import to_shape
 from cpsolve.problem.given_words import with_given_words
-from cpsolve.problem.grid import Layout
+from cpsolve.problem.grid import Layout, common_grid
 from cpsolve.problem.notation import parse_word
 from cpsolve.problem.places import Cell, Line, Scope
-from cpsolve.problem.rules.base import BuiltInRule, Rule
-from cpsolve.problem.rules.cells import DistinctWords, LettersAmong, SameLetters
-from cpsolve.problem.rules.totals import Total
-from cpsolve.problem.rules.words import Bans, Includes, IsWord, OwnList
+from cpsolve.problem.rules.base import Rule, Total, grid_of, to_total, words_named_by
+from cpsolve.problem.rules.cells import DistinctWords, GivenLetters, SameLetters
+from cpsolve.problem.rules.words import Bans, Includes, IsWord, NoSharedRun, OwnList
 from cpsolve.problem.shape import ShapeLike
 from cpsolve.problem.statement import Objective, Predicate, Statement
 from cpsolve.words.lexicon import Lexicon
@@ -55,7 +54,9 @@ class Problem:
         self._cells = tuple(Cell(scope, number) for number in range(len(self.grid.labels)))
         self._kind_rules = self._rules_of_kind()
         if shape.given:
-            self.add(LettersAmong("the grid file's letters are kept", shape.given.items()))
+            self.add(
+                GivenLetters("the grid file's letters are kept", self.grid, shape.given.items())
+            )
 
     def _rules_of_kind(self) -> tuple[Rule, ...]:
         if self.kind == "double":
@@ -67,7 +68,7 @@ class Problem:
             raise InputError(
                 "the symmetric kind needs a grid that is its own transpose, such as a square"
             )
-        return (SameLetters("the fill equals its transpose", enumerate(mirrors)),)
+        return (SameLetters("the fill equals its transpose", self.grid, enumerate(mirrors)),)
 
     @property
     def kind(self) -> Kind:
@@ -96,8 +97,13 @@ class Problem:
         """Those that were added. The kind, and a word in every slot, go without saying."""
         return self._rules
 
+    @property
+    def objective(self) -> Total | None:
+        """The total that is to be maximised or minimised, if any."""
+        return self._objective and self._objective.total
+
     def __getitem__(self, label: Hashable) -> Cell:
-        """A cell: problem[row, column], counting from 0, or by its label in a Grid."""
+        """A cell: problem[row, column], from 0 or back from -1, or by its label in a Grid."""
         return self._cells[self.grid.number(label)]
 
     @cached_property
@@ -150,11 +156,13 @@ class Problem:
         letters = parse_word(word, self.words.spelling)
         if all(len(slot) != len(letters) for slot in self.grid.slots):
             raise InputError(f"{word!r} has {len(letters)} letters, and no slot has that length")
-        return Includes(f"{word} is included", self.grid.slots, letters)
+        return Includes(f"{word} is included", self.grid, self.grid.slots, letters)
 
     def bans(self, word: str) -> Rule:
         """A rule: the word fills no slot."""
-        return Bans(f"{word} is banned", self.grid.slots, parse_word(word, self.words.spelling))
+        return Bans(
+            f"{word} is banned", self.grid, self.grid.slots, parse_word(word, self.words.spelling)
+        )
 
     def occurrences(self, letters: str) -> Total:
         """How many cells hold a letter, or any of several."""
@@ -164,6 +172,16 @@ class Problem:
         """The sum of the weights of all cells' letters."""
         return self.cells.weighted(weights)
 
+    def distinct_letters(self) -> Total:
+        """How many different letters the grid holds."""
+        return self.cells.distinct_letters()
+
+    def max_shared_substring(self, n: int) -> Rule:
+        """A rule: no two slots have a run of more than n letters in common."""
+        if not isinstance(n, int) or n < 0:
+            raise InputError(f"the longest shared run must be a whole number from 0, not {n!r}")
+        return NoSharedRun(f"no two slots share a run of over {n} letters", self.grid, n + 1)
+
     def add(self, *rules: Rule | Iterable[Rule]) -> Self:
         """Add rules, or iterables of them."""
         flat = [r for item in rules for r in (item if isinstance(item, Iterable) else [item])]
@@ -171,16 +189,20 @@ class Problem:
             if not isinstance(rule, Rule):
                 hint = "; pass a function to require()" if callable(rule) else ""
                 raise TypeError(f"add() takes rules, not {rule!r}{hint}")
+        self._take_in(flat)
         self._rules += tuple(flat)
-        for rule in flat:
-            for letters in rule.named_words(self.grid) if isinstance(rule, BuiltInRule) else ():
-                self._give("".join(letters))
         return self
 
-    def _give(self, word: str) -> None:
-        if word not in self._words:
-            notify(f"'{word}' is not in the word list, or was cut from it, so it was added by name")
-        self._given_words += (word,)
+    def _take_in(self, things: list[Rule] | list[Total | Rule]) -> None:
+        """Check that rules or totals are about this grid, and add the words that they name."""
+        common_grid([self.grid, grid_of(things)])
+        words = dict.fromkeys(map("".join, words_named_by(things)))
+        for word in words:
+            if word not in self._words:
+                notify(
+                    f"'{word}' is not in the word list, or was cut from it, so it was added by name"
+                )
+        self._given_words += tuple(words)
         self.words = self._words
 
     def require(self, predicate: Predicate) -> Self:
@@ -190,18 +212,21 @@ class Problem:
         self._predicates += (predicate,)
         return self
 
-    def maximize(self, total: Total) -> Self:
+    def maximize(self, total: Total | Rule) -> Self:
         """Keep only the fills in which a total is as high as it can be."""
         return self._aim(1, total)
 
-    def minimize(self, total: Total) -> Self:
+    def minimize(self, total: Total | Rule) -> Self:
         """Keep only the fills in which a total is as low as it can be."""
         return self._aim(-1, total)
 
-    def _aim(self, sign: int, total: Total) -> Self:
-        if not isinstance(total, Total):
+    def _aim(self, sign: int, total: Total | Rule) -> Self:
+        if not isinstance(total, Total | Rule):
             raise TypeError(f"an objective is a total, such as occurrences('e'), not {total!r}")
-        self._objective = Objective(sign, total)
+        self._take_in([total])
+        if self._objective:
+            notify(f"a problem has one objective, so {total} replaces {self._objective.total}")
+        self._objective = Objective(sign, total if isinstance(total, Total) else to_total(total))
         return self
 
     def copy(self, words: Lexicon | None = None) -> Self:

@@ -7,8 +7,7 @@ from typing import NamedTuple
 from cpsolve.problem.automorphisms import Permutation, symmetries
 from cpsolve.problem.fill import Fill
 from cpsolve.problem.grid import Cells, Grid
-from cpsolve.problem.rules.base import Rule
-from cpsolve.problem.rules.totals import Total
+from cpsolve.problem.rules.base import Rule, Total
 from cpsolve.problem.rules.words import OwnList
 from cpsolve.words.lexicon import Lexicon
 

@@ -68,11 +68,14 @@ def optimize(
     jobs: int | None = None,
     time_limit: float | None = None,
     seed: int | None = None,
+    scheduler: "str | Client | None" = None,
+    progress: Callable[[Progress], object] | None = None,
+    on_better: Callable[[Optimum], object] | None = None,
 ) -> Optimum | None:
     """A best fill of a problem with an objective, or None if it has no fill.
 
     At the time limit this returns the best so far, with `proved` false, or raises Incomplete if
-    it has found none.
+    it has found none. `on_better` is told of the best so far as the search goes.
     """
-    options = RunOptions(jobs, time_limit, seed=seed)
-    return find_optimum(statement_of(problem), find_backend(backend), options)
+    options = RunOptions(jobs, time_limit, None, scheduler, progress, seed)
+    return find_optimum(statement_of(problem), find_backend(backend), options, on_better)

@@ -25,6 +25,8 @@ def split(
     A seed shuffles them. A `sample` may cover only a random part, and so can be far finer.
     """
     parts = strategy.cubes
+    if not all(table.rows for table in formula.word_tables):
+        return []
     if parts <= 1:
         return [(Cube(), 1.0)]
     formula = replace(formula, word_tables=strategy.tables or formula.word_tables)

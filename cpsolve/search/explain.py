@@ -1,5 +1,6 @@
 """Saying why a problem has no fill."""
 
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -7,10 +8,15 @@ from cpsolve.backends.base import Backend
 from cpsolve.backends.registry import find_backend
 from cpsolve.errors import Incomplete
 from cpsolve.execution.options import RunOptions
-from cpsolve.formula.passes import to_formula
+from cpsolve.formula.passes import simplified
 from cpsolve.problem.problem import Problem, statement_of
-from cpsolve.problem.statement import Statement
+from cpsolve.problem.rules.base import BuiltInRule, Rule
+from cpsolve.problem.rules.cells import DistinctWords
+from cpsolve.problem.statement import Predicate, Statement
 from cpsolve.search.run import Run
+from cpsolve.search.shrink import shrinkings
+
+Demand = Rule | Predicate
 
 
 def explain(
@@ -21,12 +27,13 @@ def explain(
     jobs: int | None = None,
     has_no_fill: bool = False,
 ) -> str | None:
-    """Why a problem has no fill: a slot that no word fits, or some rules that conflict.
+    """Why a problem has no fill: a slot that no word fits, a word given twice, or the fewest rules,
+    or parts of rules, that conflict.
 
     None if it has a fill, or if the time runs out before anything is known. If a search has
     shown that it `has_no_fill`, say so, to spare another.
     """
-    statement = statement_of(problem)
+    statement = replace(statement_of(problem), objective=None)
     search = find_backend(backend), RunOptions(jobs, time_limit)
     with suppress(Incomplete):
         if has_no_fill or not _has_fill(statement, *search):
@@ -35,59 +42,74 @@ def explain(
 
 
 def _why_empty(statement: Statement, backend: Backend, options: RunOptions) -> str | None:
-    """For a statement with no fill: drop each demand in turn, unless that lets a fill in."""
-    demands = len(statement.added_rules) + len(statement.predicates)
-    slot = _unfillable_slot(statement)
-    core = statement
+    reason = next(_plain_reasons(statement), None)
+
+    def still_fails(demands: Sequence[Demand]) -> bool:
+        options.check_time()
+        smaller = replace(
+            statement,
+            added_rules=tuple(d for d in demands if isinstance(d, Rule)),
+            predicates=tuple(d for d in demands if not isinstance(d, Rule)),
+        )
+        # A plain reason is the most use, so keep the rules that make it so.
+        return (
+            reason in _plain_reasons(smaller)
+            if reason
+            else not _has_fill(smaller, backend, options)
+        )
+
+    everything: list[Demand] = [*_smallest_parts(statement.added_rules), *statement.predicates]
+    core: Sequence[Demand] = everything
     try:
-        for place in reversed(range(demands)):
-            options.check_time()
-            smaller = _without(core, place)
-            # A slot that no word fits is the plainest reason, so keep the rules that make it so.
-            if (
-                _unfillable_slot(smaller) == slot
-                if slot
-                else not _has_fill(smaller, backend, options)
-            ):
-                core = smaller
+        for core in shrinkings(everything, still_fails):  # noqa: B007 - the last is wanted
+            pass
     except Incomplete:
-        return _describe(core, slot, is_minimal=False) if slot or core is not statement else None
-    return _describe(core, slot, is_minimal=True)
+        return (
+            _describe(core, reason, is_minimal=False) if reason or core is not everything else None
+        )
+    return _describe(core, reason, is_minimal=True)
+
+
+def _smallest_parts(rules: Sequence[Rule]) -> Iterator[Rule]:
+    for rule in rules:
+        parts = rule.parts() if isinstance(rule, BuiltInRule) else ()
+        yield from _smallest_parts(parts) if parts else [rule]
 
 
 def _has_fill(statement: Statement, backend: Backend, options: RunOptions) -> bool:
-    with Run(replace(statement, objective=None), backend, options, limit=1) as run:
+    with Run(statement, backend, options, limit=1) as run:
         return next(run, None) is not None
 
 
-def _without(statement: Statement, place: int) -> Statement:
-    rules, predicates = list(statement.added_rules), list(statement.predicates)
-    if place < len(rules):
-        del rules[place]
-    else:
-        del predicates[place - len(rules)]
-    return replace(statement, added_rules=tuple(rules), predicates=tuple(predicates))
+def _plain_reasons(statement: Statement) -> Iterator[str]:
+    """Those that take no search to see."""
+    formula, grid = simplified(statement), statement.grid
+    tables = dict(formula.word_tables)
+    must_differ = any(isinstance(rule, DistinctWords) for rule in statement.standing_rules)
+    settled: dict[str, str] = {}
+    for number, slot in enumerate(grid.slots):
+        name, variables = grid.slot_name(number), [formula.cells[cell] for cell in slot]
+        different = tuple(dict.fromkeys(variables))
+        rows = tables.get(different)
+        if rows == ():
+            yield f"no word fits {name}"
+        elif rows and len(rows) == 1 and must_differ and statement.lexicon.of_length(len(slot))[1:]:
+            word = "".join(formula.alphabet[rows[0][different.index(v)]] for v in variables)
+            if settled.setdefault(word, name) != name:
+                yield f"{word!r} would be used twice, in {settled[word]} and {name}"
 
 
-def _unfillable_slot(statement: Statement) -> str | None:
-    formula = to_formula(statement).formula
-    empty = {table.variables for table in formula.word_tables if not table.rows}
-    for number, slot in enumerate(statement.grid.slots):
-        if tuple(dict.fromkeys(formula.cells[cell] for cell in slot)) in empty:
-            return statement.grid.slot_name(number)
-    return None
-
-
-def _describe(statement: Statement, slot: str | None, is_minimal: bool) -> str:
-    names = [str(rule) for rule in statement.added_rules]
-    names += [f"the predicate {getattr(p, '__name__', p)}" for p in statement.predicates]
-    listed = "; ".join(names)
-    if slot:
-        return f"no word fits {slot}" + (f", given that {listed}" if names else "")
-    if not names:
+def _describe(demands: Sequence[Demand], reason: str | None, is_minimal: bool) -> str:
+    listed = "; ".join(
+        str(d) if isinstance(d, Rule) else f"the predicate {getattr(d, '__name__', d)}"
+        for d in demands
+    )
+    if reason:
+        return reason + (f", given that {listed}" if demands else "")
+    if not demands:
         return "the word list cannot fill this grid, even with no added rule"
     if not is_minimal:
         return f"no fill meets these rules, though fewer may be to blame: {listed}"
-    if len(names) == 1:
+    if len(demands) == 1:
         return f"there are fills, but none in which {listed}"
     return f"these rules conflict, and no fewer do: {listed}"

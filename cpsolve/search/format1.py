@@ -266,7 +266,7 @@ def _break_symmetries(
         def line(variables: Row) -> Row:
             return tuple(names[variable] for variable in variables)
 
-        for variables, rows in formula.definitions:
+        for variables, rows in formula.tables[len(formula.word_tables) :]:
             definition = line(variables[:-1]), row_sets[id(rows)]
             names.append(~numbers.setdefault(definition, len(numbers)))
         return (

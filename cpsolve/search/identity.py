@@ -6,11 +6,12 @@ a better lowering nor a new default changes it. This is part of the checkpoint f
 
 import hashlib
 import json
+import operator
 from functools import cache
-from typing import Any
+from typing import Any, SupportsIndex
 
 from cpsolve.formula.lower import Builder
-from cpsolve.problem.rules.base import BuiltInRule
+from cpsolve.problem.rules.base import BuiltIn, BuiltInRule, Rule, Total
 from cpsolve.problem.statement import Statement
 from cpsolve.words.lexicon import Lexicon
 
@@ -18,19 +19,9 @@ from cpsolve.words.lexicon import Lexicon
 def identity(statement: Statement) -> str:
     transcript = _Transcript(statement)
     transcript.lower_rules()
-    own = transcript.formula()
-    lengths = {len(slot) for slot in statement.grid.slots}
-    rows = {id(table.rows): table.rows for table in own.tables}
-    digests = {key: _digest(sorted(each)) for key, each in rows.items()}
-    return _digest(
-        [
-            [statement.grid.slots, statement.one_orientation, own.alphabet],
-            [transcript.plain(("words", length, None)) for length in sorted(lengths)],
-            sorted(transcript.facts),
-            sorted((table.variables, digests[id(table.rows)]) for table in own.tables),
-            list(map(sorted, (transcript.equal_cells, own.distincts, own.orders, own.sums))),
-        ]
-    )
+    lengths = sorted({len(slot) for slot in statement.grid.slots})
+    words = [transcript.plain(("words", length, None)) for length in lengths]
+    return _digest([statement.grid.slots, statement.one_orientation, words, transcript.digest()])
 
 
 class _Transcript(Builder):
@@ -38,20 +29,43 @@ class _Transcript(Builder):
 
     def __init__(self, statement: Statement) -> None:
         super().__init__(statement)
-        self.facts: set[str] = set()
+        self._facts: set[str] = set()
         self._words_digest = cache(_words_digest)
 
     def built_in(self, rule: BuiltInRule) -> None:
-        self.facts.add(_digest(self.plain(rule.facts())))
+        self._facts.add(_digest(self.plain(rule)))
 
     def plain(self, facts: Any) -> Any:
-        """As JSON data, with the words that a list has in place of the list."""
+        """As JSON data. A list stands for its words, and a function for its results on them."""
         match facts:
             case ("words", int(length), Lexicon() | None as words):
                 return self._words_digest(self.lexicon if words is None else words, length)
+            case ("of words", slots, function):
+                rows = sorted({row for slot in slots for row in self.words_of(slot)})
+                texts = ("".join(self.alphabet[x] for x in row) for row in rows)
+                results = [function(word, self.lexicon) for word in texts]
+                if all(isinstance(result, SupportsIndex) for result in results):
+                    return _digest(list(map(operator.index, results)))
+                firsts: dict[Any, int] = {}  # only which keys are equal matters
+                return _digest([firsts.setdefault(result, len(firsts)) for result in results])
             case tuple() | list():
                 return list(map(self.plain, facts))
+            case BuiltIn():
+                return self.plain(facts.facts())
+            case Rule() | Total():
+                own = _Transcript(self._statement)
+                own.total(facts.lower(own) or ())
+                return own.digest()
         return facts
+
+    def digest(self) -> str:
+        own = self.formula()
+        primitives = [
+            *map(sorted, (self.equal_cells, own.distincts, own.orders, own.sums)),
+            sorted((variables, sorted(rows)) for variables, rows in own.word_tables),
+            [(d[0], sorted(d[1]), *d[2:]) for d in own.definitions],
+        ]
+        return _digest([own.alphabet, sorted(self._facts), primitives])
 
 
 def _words_digest(words: Lexicon, length: int) -> str:

@@ -10,6 +10,8 @@ from cpsolve.execution.loop import Execution
 from cpsolve.execution.options import RunOptions
 from cpsolve.execution.task import Plan
 from cpsolve.formula.passes import to_formula
+from cpsolve.formula.primitives import ALL_PRIMITIVES
+from cpsolve.formula.tighten import objective_ceiling
 from cpsolve.problem.fill import Fill
 from cpsolve.problem.statement import Statement
 from cpsolve.search.fill_task import FillTask
@@ -30,6 +32,8 @@ class Optimum:
     value: int
     proved: bool
     """Whether no fill is better. If not, the search was cut short."""
+    bound: int | None = None
+    """The best value that is not yet ruled out, if one is known."""
 
 
 class OptimalFillTask(FillTask):
@@ -79,6 +83,7 @@ def find_optimum(
     best: Fill | None = None
     patience = _FIRST_PATIENCE_SECONDS
     proved = False
+    bound: int | None = None
     try:
         while not proved:
             # The bound is a rule even at first, so that no symmetry that it lacks is broken.
@@ -86,11 +91,18 @@ def find_optimum(
             task = FillTask(bounded, backend, options.seed)
             task.unsettled = ()  # any orientation will do
             give_up = None
+            if bound is None:
+                formula = (
+                    task.formula
+                    if leave_to_backend
+                    else to_formula(statement, ALL_PRIMITIVES).formula
+                )
+                bound = statement.objective.sign * objective_ceiling(formula)
             with Execution(task, options.in_stage("looking for better fills")) as search:
                 for batch in iter(search.take, None):
                     best = max([*([best] if best else []), *task.fills(batch)], key=score.value)
                     if on_better:
-                        on_better(Optimum(best, total.value(best), proved=False))
+                        on_better(Optimum(best, total.value(best), False, bound))
                     give_up = give_up or time.monotonic() + patience
                     is_stale = search.found >= _FILLS_PER_PASS or time.monotonic() > give_up
                     if is_stale and not leave_to_backend:
@@ -105,4 +117,9 @@ def find_optimum(
         return None
     value = total.value(best)
     images = statement.with_rule(total == value).smaller_images(best, statement.symmetries)
-    return Optimum(min([best, *images], key=lambda fill: fill.letters), value, proved)
+    return Optimum(
+        min([best, *images], key=lambda fill: fill.letters),
+        value,
+        proved,
+        value if proved else bound,
+    )

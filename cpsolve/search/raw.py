@@ -13,7 +13,7 @@ from cpsolve.backends.clauses.encode import encode
 from cpsolve.backends.cpsat import CpSatBackend
 from cpsolve.errors import InputError
 from cpsolve.formula.passes import to_formula
-from cpsolve.formula.primitives import Formula
+from cpsolve.formula.primitives import ALL_PRIMITIVES, Formula
 from cpsolve.problem.fill import Fill
 from cpsolve.problem.notation import parse_letter
 from cpsolve.problem.places import Cell
@@ -32,7 +32,7 @@ class _RawModel:
         self._statement = statement_of(self._problem)
         if self._statement.objective:
             raise InputError("a raw model takes a problem with no objective")
-        self._formula = to_formula(self._statement).formula
+        self._formula = to_formula(self._statement, ALL_PRIMITIVES).formula
         self._literals = value_literals(self._formula)
         self.alphabet = self._formula.alphabet
         """Every letter that a cell might hold, in code-point order."""

@@ -14,10 +14,19 @@ def rows_of(model, words, shape=3, **options):
 
 def test_the_catalogue():
     names = [line.split()[0] for line in succeeds("models").splitlines()]
-    assert names == ["cube", "diagonal", "double", "palindromic", "scrabble", "symmetric"]
+    assert names == [
+        "cube",
+        "diagonal",
+        "double",
+        "palindromic",
+        "scrabble",
+        "symmetric",
+        "unrelated",
+        "varied",
+    ]
 
 
-@pytest.mark.parametrize("kind", ["double", "symmetric"])
+@pytest.mark.parametrize("kind", ["double", "symmetric", "unrelated", "varied"])
 def test_the_plain_models(kind):
     expected = sorted(fill.rows for fill in cpsolve.solve(cpsolve.square(3, THREES, kind=kind)))
     assert rows_of(kind, THREES) == expected != []

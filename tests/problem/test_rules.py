@@ -65,6 +65,47 @@ CASES = {
         lambda p: cpsolve.table([p[0, 0], p[2, 2]], ["ca", ("p", "n"), "zz"]),
         lambda g: cells(g)[::8] in ("ca", "pn"),
     ),
+    "negated set": (lambda p: p.rows[0].matches("[^ac].."), lambda g: g[0][0] not in "ac"),
+    "logic": (
+        lambda p: (
+            ((p[0, 0] == "a") | ~p.includes("are")) & (p[1, 1] == "e").implies(p[0, 1] == "a")
+        ),
+        lambda g: (
+            (g[0][0] == "a" or "are" not in g + columns(g)) and (g[1][1] != "e" or g[0][1] == "a")
+        ),
+    ),
+    "counted rules": (
+        lambda p: sum(slot[-1] == "t" for slot in p.slots) - 2 * (p[0, 0] == "a") == 2,
+        lambda g: sum(w[-1] == "t" for w in g + columns(g)) - 2 * (g[0][0] == "a") == 2,
+    ),
+    "rank": (lambda p: p.rows[1].rank() <= 5, lambda g: g[1] in THREES[:5]),
+    "value": (
+        lambda p: p.rows[1].value({"ARE": 2}) + p.rows[0].value(lambda w: w.count("t")) > 2,
+        lambda g: g[1] == "are" and "t" in g[0],
+    ),
+    "satisfies": (lambda p: p.rows[2].satisfies(lambda w: "n" in w), lambda g: "n" in g[2]),
+    "distinct letters": (lambda p: p.distinct_letters() == 6, lambda g: len({*cells(g)}) == 6),
+    "extremes": (
+        lambda p: (
+            cpsolve.maximum(r.rank() for r in p.rows) - cpsolve.minimum([p.rows[0].rank(), 9]) < 25
+        ),
+        lambda g: max(map(THREES.index, g)) - min(THREES.index(g[0]), 8) < 25,
+    ),
+    "different lines": (
+        lambda p: cpsolve.all_different(slot[1:] for slot in p.rows + p.columns[:1]),
+        lambda g: len({w[1:] for w in g + columns(g)[:1]}) == 4,
+    ),
+    "different keys": (
+        lambda p: cpsolve.all_different(p.rows, key=lambda w: w[1] in "aeiou" or w[0]),
+        lambda g: len({w[1] in "aeiou" or w[0] for w in g}) == 3,
+    ),
+    "shared runs": (
+        lambda p: p.max_shared_substring(2),
+        lambda g: len({*g, *columns(g)}) == 6,
+    ),
+    "lines in order": (lambda p: p.rows[0] > p.columns[0], lambda g: g[0] > columns(g)[0]),
+    "line and text": (lambda p: p.rows[0] >= "ca", lambda g: g[0] >= "ca"),
+    "cell and letter": (lambda p: p[-1, -1] <= "n", lambda g: g[2][2] <= "n"),
 }
 
 

@@ -57,3 +57,24 @@ def test_explain_finds_a_minimal_conflict():
 def test_explain_blames_the_list_or_nothing():
     assert "word list" in cpsolve.explain(cpsolve.square(3, ["abc"]).require(bool))
     assert cpsolve.explain(cpsolve.square(3, ONE_DOUBLE)) is None
+
+
+def test_explain_names_the_part_of_a_compound_rule():
+    p = cpsolve.square(3, THREES, kind="any")
+    p.add((p[0, 0] != "z") & ~((p[1, 1] == "q") | (p.occurrences("aeo") > 0)) & p.bans("cat"))
+    assert cpsolve.explain(p) == (
+        "there are fills, but none in which not (the count of aeo in the grid > 0)"
+    )
+
+
+@pytest.mark.parametrize(
+    ("rows", "reason"),
+    [
+        ("two ... .o.", "no word fits column 2, given that row 1 is two; row 3 column 2 is o"),
+        ("ate ... ate", "'ate' would be used twice, in row 1 and row 3, given that row 1 is ate; "),
+    ],
+)
+def test_explain_names_the_given_entries(tmp_path, rows, reason):
+    (tmp_path / "grid").write_text(rows.replace(" ", "\n"))
+    words = [*THREES, "aha", "tot", "eve"]
+    assert cpsolve.explain(cpsolve.Problem(tmp_path / "grid", words)).startswith(reason)

@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 from cpsolve.backends.clauses.cnf import Clause, Cnf, true_values
 from cpsolve.backends.clauses.comparisons import Comparisons
-from cpsolve.backends.clauses.sums import add_sum
+from cpsolve.backends.clauses.lookups import add_lookups
+from cpsolve.backends.clauses.sums import sum_literal
 from cpsolve.backends.clauses.tables import ENCODINGS, add_tables
 from cpsolve.backends.options import choose
-from cpsolve.formula.primitives import Formula
+from cpsolve.formula.primitives import Formula, Sum, Threshold
 
 REPEATS = ("filter", "pairs")
 """How words are kept distinct: the likely pairs in clauses and the rest by `has_repeat`, or
@@ -21,8 +22,15 @@ def encode(formula: Formula, encoding: str, repeats: str) -> Cnf:
     cnf.one_value_each()
     add_tables(cnf, formula.tables, encoding)
     add_comparisons(cnf, formula, repeats)
+    add_lookups(cnf, formula.definitions)
+    for definition in formula.definitions:
+        if isinstance(definition, Threshold):
+            is_within = sum_literal(cnf, Sum(*definition[1:]))
+            outside, within = cnf.literals[definition.variable]
+            cnf.add(is_within, outside)
+            cnf.add(-is_within, within)
     for total in formula.sums:
-        add_sum(cnf, total)
+        cnf.add(sum_literal(cnf, total))
     return cnf
 
 
@@ -38,6 +46,7 @@ def has_repeat(formula: Formula, values: Sequence[int]) -> bool:
     return any(
         len({tuple([values[v] for v in member]) for member in members}) < len(members)
         for (members,) in formula.distincts
+        if len(members[0]) > 1  # single variables are always kept apart in clauses
     )
 
 

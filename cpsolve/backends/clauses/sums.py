@@ -5,29 +5,30 @@ from collections.abc import Sequence
 from cpsolve.backends.clauses.cnf import Cnf
 from cpsolve.formula.primitives import Sum, weights_by_variable
 
-_MOST_DIAGRAM_NODES = 50_000
+_MOST_DIAGRAM_EDGES = 200_000
 
 _Addend = dict[int, int]
 """A variable's possible weights, counted up from its least, and the literal of each."""
 
 
-def add_sum(cnf: Cnf, total: Sum) -> None:
+def sum_literal(cnf: Cnf, total: Sum) -> int:
+    """A literal that is true exactly when a sum is within its bounds."""
     addends, least = [], 0
     for variable, weights in weights_by_variable(total.terms).items():
         by_weight: dict[int, list[int]] = {}
         for value, literal in enumerate(cnf.literals[variable]):
             by_weight.setdefault(weights.get(value, 0), []).append(literal)
-        least += min(by_weight)
-        addends.append({w - min(by_weight): cnf.any_of(x) for w, x in by_weight.items()})
+        lightest = min(by_weight)
+        least += lightest
+        addends.append({w - lightest: cnf.any_of(x) for w, x in by_weight.items()})
     low, high = total.low - least, total.high - least
-    if not _add_diagram(cnf, addends, low, high):
-        _add_adders(cnf, addends, low, high)
+    return _add_diagram(cnf, addends, low, high) or _add_adders(cnf, addends, low, high)
 
 
-def _add_diagram(cnf: Cnf, addends: Sequence[_Addend], low: int, high: int) -> bool:
+def _add_diagram(cnf: Cnf, addends: Sequence[_Addend], low: int, high: int) -> int | None:
     """A node is true when, after some addends have made its partial sum, the rest end in bounds.
 
-    Returns false, having added nothing, if there would be too many nodes.
+    Returns the root, or None, having added nothing, if it would be too large.
     """
     most_left = [sum(map(max, addends[done:])) for done in range(len(addends) + 1)]
 
@@ -37,11 +38,12 @@ def _add_diagram(cnf: Cnf, addends: Sequence[_Addend], low: int, high: int) -> b
         return cnf.true if low <= so_far and so_far + most_left[done] <= high else None
 
     layers: list[set[int]] = []
-    reached = {0}
+    reached, edges = {0}, 0
     for done, addend in enumerate(addends):
         layers.append({so_far for so_far in reached if settled(done, so_far) is None})
-        if sum(map(len, layers)) > _MOST_DIAGRAM_NODES:
-            return False
+        edges += len(layers[-1]) * len(addend)
+        if edges > _MOST_DIAGRAM_EDGES:
+            return None
         reached = {so_far + weight for so_far in layers[-1] for weight in addend}
     below: dict[int, int] = {}
     for done in reversed(range(len(addends))):
@@ -52,11 +54,10 @@ def _add_diagram(cnf: Cnf, addends: Sequence[_Addend], low: int, high: int) -> b
                 cnf.add(-node, -literal, child)
                 cnf.add(node, -literal, -child)
         below = nodes
-    cnf.add(settled(0, 0) or below[0])
-    return True
+    return settled(0, 0) or below[0]
 
 
-def _add_adders(cnf: Cnf, addends: Sequence[_Addend], low: int, high: int) -> None:
+def _add_adders(cnf: Cnf, addends: Sequence[_Addend], low: int, high: int) -> int:
     most = sum(map(max, addends))
     places = range(most.bit_length())
     bits = [-cnf.true for _ in places]
@@ -76,8 +77,7 @@ def _add_adders(cnf: Cnf, addends: Sequence[_Addend], low: int, high: int) -> No
             holds = cnf.all_of(bit, holds) if bound >> place & 1 else cnf.any_of([bit, holds])
         return holds
 
-    cnf.add(at_least(low))
-    cnf.add(-at_least(high + 1))
+    return cnf.all_of(at_least(low), -at_least(high + 1))
 
 
 def _differ(cnf: Cnf, one: int, other: int) -> int:

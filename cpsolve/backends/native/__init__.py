@@ -7,7 +7,7 @@ from cpsolve.backends.native.rectangle import RectangleSolver, index_fits, recta
 from cpsolve.backends.native.symmetric import SymmetricSolver, symmetric_strategy
 from cpsolve.backends.options import choose
 from cpsolve.errors import InputError, notify
-from cpsolve.formula.primitives import Formula
+from cpsolve.formula.primitives import PRIMITIVES, Formula
 from cpsolve.kernels import _grids
 
 ENGINES = ("auto", "rectangle", "symmetric", "general")
@@ -15,6 +15,7 @@ ENGINES = ("auto", "rectangle", "symmetric", "general")
 
 class NativeBackend(BuiltInBackend):
     on_threads = True
+    supports = PRIMITIVES
 
     def __init__(self, *options: str) -> None:
         self.spec = ":".join(["native", *options])

@@ -6,6 +6,7 @@ from typing import BinaryIO
 
 from cpsolve.errors import InputError
 from cpsolve.formula.passes import to_formula
+from cpsolve.formula.primitives import ALL_PRIMITIVES, PRIMITIVES
 from cpsolve.output.destination import FilePath, opened
 from cpsolve.problem.problem import Problem, statement_of
 
@@ -25,7 +26,7 @@ def export(
     statement = statement_of(problem)
     if statement.predicates:
         raise InputError("a Python predicate cannot be exported: state it as a rule instead")
-    formula, unsettled = to_formula(statement)
+    formula, unsettled = to_formula(statement, PRIMITIVES if format == "xcsp3" else ALL_PRIMITIVES)
     if unsettled:
         raise InputError(
             "the rules treat a fill's orientations differently, so only a filter can keep one of "

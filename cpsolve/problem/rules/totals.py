@@ -1,145 +1,136 @@
-"""Weighted sums over letters, and the rules that compare them."""
+"""The totals that are not plain sums of weights."""
 
-import operator
-from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
-from typing import Any, NoReturn, SupportsIndex
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
+from cpsolve.errors import InputError
 from cpsolve.problem.fill import Fill
-from cpsolve.problem.lowering import Lowering, whole_weight
-from cpsolve.problem.rules.base import BuiltInRule, Rule
+from cpsolve.problem.grid import Cells, Grid
+from cpsolve.problem.lowering import (
+    ALWAYS,
+    InnerLowering,
+    Terms,
+    WordFunction,
+    scaled,
+    whole_weight,
+)
+from cpsolve.problem.rules.base import (
+    BuiltInTotal,
+    Facts,
+    Operand,
+    Total,
+    Word,
+    grid_of,
+    to_total,
+    words_named_by,
+)
+from cpsolve.words.lexicon import Lexicon
 
 
-class Total:
-    """A whole number that depends on a fill's letters.
+class WordTotal(BuiltInTotal):
+    """A number that depends on a slot's word."""
 
-    Add, subtract and scale totals. Compare one to make a rule, or maximise or minimise it.
-    """
-
-    def __init__(
-        self, description: str, weights: Mapping[tuple[int, str], int], constant: int = 0
-    ) -> None:
-        self._description = description
-        self.weights = weights
-        self.constant = constant
+    def __init__(self, description: str, grid: Grid, slot: Cells, function: WordFunction) -> None:
+        super().__init__(description, grid)
+        self._slot = slot
+        self._function = function
 
     def value(self, fill: Fill) -> int:
-        """What it comes to in a fill."""
-        weight = self.weights.get
-        return self.constant + sum([weight(entry, 0) for entry in enumerate(fill.letters)])
+        return whole_weight(self._function(fill.read(self._slot), fill.lexicon))
 
-    def __add__(self, other: "Total | int") -> "Total":
-        return _plus(self, 1, _to_total(other), f"{self} + {other}")
+    def facts(self) -> Facts:
+        return "word total", self._slot, ("of words", [self._slot], self._function)
 
-    def __radd__(self, other: int) -> "Total":
-        return self if other == 0 else self + other
-
-    def __sub__(self, other: "Total | int") -> "Total":
-        return _plus(self, -1, _to_total(other), f"{self} - ({other})")
-
-    def __rsub__(self, other: int) -> "Total":
-        return _to_total(other) - self
-
-    def __mul__(self, factor: int) -> "Total":
-        return _plus(_to_total(0), whole_weight(factor), self, f"{factor} * ({self})")
-
-    __rmul__ = __mul__
-
-    def __neg__(self) -> "Total":
-        return _plus(_to_total(0), -1, self, f"-({self})")
-
-    def __le__(self, other: "Total | int") -> Rule:
-        return _Comparison(self, "<=", other)
-
-    def __lt__(self, other: "Total | int") -> Rule:
-        return _Comparison(self, "<", other)
-
-    def __ge__(self, other: "Total | int") -> Rule:
-        return _Comparison(self, ">=", other)
-
-    def __gt__(self, other: "Total | int") -> Rule:
-        return _Comparison(self, ">", other)
-
-    def __eq__(self, other: "Total | int") -> Rule:  # type: ignore[override]
-        return _Comparison(self, "==", other)
-
-    def __ne__(self, other: "Total | int") -> Rule:  # type: ignore[override]
-        return _Comparison(self, "!=", other)
-
-    def __bool__(self) -> NoReturn:
-        raise TypeError(f"a total ({self}) has no value until there is a fill: compare it")
-
-    def __str__(self) -> str:
-        return self._description
-
-    def __repr__(self) -> str:
-        return f"<Total: {self}>"
+    def terms(self, lowering: InnerLowering) -> Terms:
+        (variable,) = lowering.of_words([self._slot], self._function)
+        return [(variable, value, whole_weight(value)) for value in lowering.values(variable)]
 
 
-def _plus(one: Total, factor: int, other: Total, description: str) -> Total:
-    weights = Counter(one.weights)
-    weights.update({entry: factor * weight for entry, weight in other.weights.items()})
-    return Total(description, weights, one.constant + factor * other.constant)
+def rank_of(word: str, lexicon: Lexicon) -> int:
+    return lexicon.rank(word) or 0
 
 
-def terms_of(total: Total) -> Iterator[tuple[int, str, int]]:
-    """(cell, letter, weight) for each term. The constant is left out."""
-    return ((cell, letter, weight) for (cell, letter), weight in total.weights.items())
-
-
-def _to_total(value: Total | int) -> Total:
-    if isinstance(value, Total):
-        return value
-    if not isinstance(value, SupportsIndex):
-        raise TypeError(f"a total goes with another total or a whole number, not {value!r}")
-    return Total(str(value), {}, operator.index(value))
-
-
-_TESTS: Mapping[str, Callable[[int, int], bool]] = {
-    "<=": operator.le,
-    "<": operator.lt,
-    ">=": operator.ge,
-    ">": operator.gt,
-    "==": operator.eq,
-    "!=": operator.ne,
-}
-
-
-class _Comparison(BuiltInRule):
-    def __init__(self, left: Total, symbol: str, right: Total | int) -> None:
-        super().__init__(f"{left} {symbol} {right}")
-        self._difference = left - right
-        self._symbol = symbol
-
-    def holds(self, fill: Fill) -> bool:
-        return _TESTS[self._symbol](self._difference.value(fill), 0)
-
-    def facts(self) -> tuple[Any, ...]:
-        return (
-            "comparison",
-            self._symbol,
-            (self._difference.constant, sorted(terms_of(self._difference)), []),
+def score_of(word: str, lexicon: Lexicon) -> int:
+    score = lexicon.score(word) or 0
+    if score % 1:
+        raise InputError(
+            f"a total is a whole number, and the score of {word!r} is {score:g}: scale the scores, "
+            "as in slot.value(lambda word: round(100 * (p.words.score(word) or 0)))"
         )
+    return int(score)
 
-    def state(self, lowering: Lowering) -> None:
-        bound = -self._difference.constant
-        if self._symbol == "!=":
-            self._lower_inequality(lowering, bound)
-            return
-        low = {">=": bound, ">": bound + 1, "==": bound}.get(self._symbol)
-        high = {"<=": bound, "<": bound - 1, "==": bound}.get(self._symbol)
-        lowering.total(terms_of(self._difference), low, high)
 
-    def _lower_inequality(self, lowering: Lowering, banned: int) -> None:
-        """No pair of bounds says "not equal", so derive the running total cell by cell."""
-        weights = self._difference.weights
+class DistinctLetters(BuiltInTotal):
+    def __init__(self, description: str, grid: Grid, cells: Cells) -> None:
+        super().__init__(description, grid)
+        self._cells = cells
 
-        def add(cell: int) -> Callable[[int, str], int]:
-            return lambda so_far, letter: so_far + weights.get((cell, letter), 0)
+    def value(self, fill: Fill) -> int:
+        return len({fill.letters[cell] for cell in self._cells})
 
-        running = lowering.derive([0], lambda _: 0)
-        for cell in sorted({cell for cell, _ in weights}):
-            running = lowering.derive([running, cell], add(cell))
-        lowering.allow(
-            [running], [[total] for total in lowering.values(running) if total != banned]
-        )
+    def facts(self) -> Facts:
+        return "distinct letters", self._cells
+
+    def terms(self, lowering: InnerLowering) -> Terms:
+        uses = ([(cell, letter, 1) for cell in set(self._cells)] for letter in lowering.alphabet)
+        return [term for terms in uses for term in lowering.within(terms, 1, None)]
+
+
+def maximum(totals: Iterable[Operand]) -> Total:
+    """The greatest of some totals, rules or whole numbers."""
+    return _Extreme("maximum", 1, list(map(to_total, totals)))
+
+
+def minimum(totals: Iterable[Operand]) -> Total:
+    """The least of some totals, rules or whole numbers."""
+    return _Extreme("minimum", -1, list(map(to_total, totals)))
+
+
+class _Extreme(BuiltInTotal):
+    def __init__(self, name: str, sign: int, totals: Sequence[Total]) -> None:
+        if not totals:
+            raise InputError(f"a {name} needs at least one total")
+        super().__init__(f"the {name} of ({', '.join(map(str, totals))})", grid_of(totals))
+        self._sign = sign
+        self._totals = totals
+
+    def value(self, fill: Fill) -> int:
+        return self._sign * max(self._sign * total.value(fill) for total in self._totals)
+
+    def facts(self) -> Facts:
+        return "extreme", self._sign, list(self._totals)
+
+    def terms(self, lowering: InnerLowering) -> Terms:
+        """Bit by bit from the top: a bit is set if any total reaches it, over those set so far.
+        Unlike picking a winner, this treats all the totals alike, and so keeps symmetries."""
+        each = [scaled(total.lower(lowering), self._sign) for total in self._totals]
+        least, most = map(max, zip(*map(lowering.reach, each), strict=True))
+        greatest: Terms = [(ALWAYS, True, least)]
+        for bit in reversed(range((most - least).bit_length())):
+            below = scaled(greatest, -1)
+            reached = [t for terms in each for t in lowering.within([*terms, *below], 2**bit, None)]
+            greatest = [*greatest, *scaled(lowering.within(reached, 1, None), 2**bit)]
+        return scaled(greatest, self._sign)
+
+    def extreme_of(self) -> tuple[int, Sequence[Total]]:
+        return self._sign, self._totals
+
+    def named_words(self) -> Iterator[Word]:
+        return words_named_by(self._totals)
+
+
+def on_each_word(function: Callable[[str], object]) -> WordFunction:
+    """A user's function, whose exceptions then say which word it was given."""
+    if not callable(function):
+        raise TypeError(f"expected a function of a word, not {function!r}")
+
+    def call(word: str, _: Lexicon) -> object:
+        try:
+            return function(word)
+        except Exception as error:
+            error.add_note(f"{CALLED_ON} {word!r}")
+            raise
+
+    return call
+
+
+CALLED_ON = "It was given the word"

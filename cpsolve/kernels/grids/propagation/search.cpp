@@ -52,6 +52,7 @@ class GeneralSearch::Walk {
         }
       }
     }
+    if (flags_.size() > 32) flags_.clear();  // their combinations would outnumber the fills
   }
 
   void run(const Variables& variables, const Tuples& assignments, bool restart) {

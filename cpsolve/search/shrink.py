@@ -1,11 +1,14 @@
 """Shrinking a list to one that still shows a fault, but would not without any one item."""
 
 from collections.abc import Callable, Iterator, Sequence
+from typing import TypeVar
+
+_Item = TypeVar("_Item")
 
 
 def shrinkings(
-    items: Sequence[str], still_fails: Callable[[Sequence[str]], bool]
-) -> Iterator[Sequence[str]]:
+    items: Sequence[_Item], still_fails: Callable[[Sequence[_Item]], bool]
+) -> Iterator[Sequence[_Item]]:
     """Ever shorter failing lists, by deleting halves, then quarters, down to single items."""
     size = max(len(items) // 2, 1)
     while True:

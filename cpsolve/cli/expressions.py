@@ -1,0 +1,73 @@
+"""The Python expressions of --rule, --maximize and --minimize. They are the user's own code."""
+
+import re
+import traceback
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import cpsolve
+from cpsolve import InputError, Problem, Rule, Total
+from cpsolve.problem.rules.totals import CALLED_ON
+
+_FLAGS = ("--rule ", "--maximize ", "--minimize ")
+
+
+def rules_of(expression: str, problem: Problem) -> list[Rule]:
+    with _blaming(f"--rule {expression!r}") as place:
+        result = _evaluate(expression, place, problem)
+        is_several = isinstance(result, Iterable) and not isinstance(result, str | cpsolve.Line)
+        rules: list[Any] = list(result) if isinstance(result, Iterable) and is_several else [result]
+        for rule in rules:
+            if not isinstance(rule, Rule):
+                hint = ": compare it, as in total <= 3" if isinstance(rule, Total) else ""
+                raise InputError(f"it should give a rule, or several, not {rule!r}{hint}")
+    return rules
+
+
+def total_of(flag: str, expression: str, problem: Problem) -> Total | Rule:
+    with _blaming(f"{flag} {expression!r}") as place:
+        total = _evaluate(expression, place, problem)
+        if not isinstance(total, Total | Rule):
+            raise InputError(f"it should give a total, such as score or rank, not {total!r}")
+    return total
+
+
+def _evaluate(expression: str, place: str, problem: Problem) -> object:
+    names = {name: getattr(cpsolve, name) for name in cpsolve.__all__}
+    names |= {"p": problem, "cpsolve": cpsolve, "re": re}
+    names["score"] = sum(slot.score() for slot in problem.slots)
+    names["rank"] = sum(slot.rank() for slot in problem.slots)
+    # The brackets let a generator stand bare, and the line break ends any comment.
+    source = f"({expression}\n)" if expression.strip() else ""
+    return eval(compile(source, place, "eval"), names)
+
+
+@contextmanager
+def _blaming(place: str) -> Iterator[str]:
+    try:
+        yield place
+    except (Exception, SystemExit) as error:
+        raise InputError(f"{place}: {_what(error)}") from None
+
+
+@contextmanager
+def blaming_expressions() -> Iterator[None]:
+    """An expression's functions run later, on words or fills, and may fail only then."""
+    try:
+        yield
+    except (Exception, SystemExit) as error:
+        files = (frame.f_code.co_filename for frame, _ in traceback.walk_tb(error.__traceback__))
+        place = next((file for file in files if file.startswith(_FLAGS)), None)
+        notes = [note for note in getattr(error, "__notes__", ()) if note.startswith(CALLED_ON)]
+        if place or notes:
+            where = place or "a rule's function"
+            raise InputError(". ".join([f"{where}: {_what(error)}", *notes])) from None
+        raise
+
+
+def _what(error: BaseException) -> str:
+    if isinstance(error, SyntaxError):
+        return f"it is not a Python expression ({error.msg})"
+    text = str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
+    return " ".join(text.splitlines())

@@ -1,0 +1,59 @@
+"""cpsolve optimize"""
+
+import json
+from typing import BinaryIO
+
+from cpsolve import InputError, Optimum, optimize, write
+from cpsolve.cli import ending, summary, terminal
+from cpsolve.cli.output_options import OutputOptions
+from cpsolve.cli.problem_options import ProblemOptions
+from cpsolve.cli.run_options import BackendOption, RunFlags, SeedOption
+from cpsolve.output.destination import opened
+
+
+def command(
+    *,
+    problem_options: ProblemOptions,
+    out: OutputOptions,
+    backend: BackendOption = "auto",
+    seed: SeedOption = None,
+    flags: RunFlags,
+) -> None:
+    """Find one best fill under --maximize or --minimize, or the best within --time-limit."""
+    flags.begin(seed=seed)
+    destination = out.destination(problem_options.input_files)
+    problem = problem_options.build()
+    if problem.objective is None:
+        raise InputError("there is nothing to optimize: give --maximize or --minimize")
+    best: Optimum | None = None
+
+    def keep(better: Optimum) -> None:
+        nonlocal best
+        best = better
+
+    try:
+        best = optimize(problem, backend=backend, seed=seed, on_better=keep, **flags.arguments())
+    except ending.Stop:
+        if best is None:
+            raise
+    ending.cancel_alarm()
+    if best is None:
+        terminal.note(f"there is no fill: proved in {summary.elapsed()}")
+        summary.say_why_empty(problem, backend, flags)
+        return
+    _write(best, destination, out.format)
+    if best.proved:
+        terminal.note(f"the optimum is {best.value:,} (proved) in {summary.elapsed()}")
+    else:
+        bound = "" if best.bound is None else f"; the bound is {best.bound:,}"
+        terminal.say(f"the best found in {summary.elapsed()} is {best.value:,}, not proved{bound}")
+
+
+def _write(best: Optimum, destination: str | BinaryIO, format: str) -> None:
+    if format != "jsonl":
+        write([best.fill], destination, format)
+        return
+    record = {"rows": best.fill.rows, "words": best.fill.words}
+    figures = {"value": best.value, "bound": best.bound, "proved": best.proved}
+    with opened(destination) as stream:
+        stream.write(f"{json.dumps(record | figures, ensure_ascii=False)}\n".encode())
