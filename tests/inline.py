@@ -2,8 +2,11 @@
 
 from dataclasses import replace
 from math import prod
+from unittest import mock
 
 import cpsolve
+from cpsolve.backends.native import planning
+from cpsolve.backends.native.order import Route
 from cpsolve.backends.registry import find_backend
 from cpsolve.extend import Backend, Table
 
@@ -49,3 +52,23 @@ class FourPrimitives(Inline):
             keys = {row[:-1] for row in definition.rows}
             assert len(keys) == len(definition.rows) == prod(formula.sizes[v] for v in inputs)
         return super().load(formula, settings)
+
+
+class InOrder(Inline):
+    """The join engine, made to take its tables in some order, whatever its estimates say."""
+
+    def __init__(self, spec, order, cubes=None):
+        super().__init__(spec, cubes)
+        self._order = order
+
+    def strategy(self, formula, request):
+        def route(tables, estimator, choices):
+            leads, known = [], set()
+            for table in [*self._order, *range(len(tables))]:
+                if table < len(tables) and not known.issuperset(tables[table].variables):
+                    leads.append(table)
+                    known.update(tables[table].variables)
+            return Route(1, tuple(leads), (1,), False)
+
+        with mock.patch.object(planning, "_route", route):
+            return super().strategy(formula, request)

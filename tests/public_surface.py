@@ -37,7 +37,14 @@ INTERNAL = {
     "Run": {"batches", "take"},
     "Line": {"grid", "scope"},
     "Cube": {"decode", "encode"},
-    "Formula": {"objective_constant", "primitives_used", "rectangle", "record_size", "typecode"},
+    "Formula": {
+        "mirror",
+        "objective_constant",
+        "primitives_used",
+        "rectangle",
+        "record_size",
+        "typecode",
+    },
     "Lexicon": {"warn_if_alphabetical"},
 }
 

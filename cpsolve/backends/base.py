@@ -1,7 +1,7 @@
 """What a backend is: something that enumerates the solutions of a formula within a cube."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Set
+from collections.abc import Callable, Set
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -37,6 +37,9 @@ class Strategy:
     tables: tuple[Table, ...] | None = None
     """Those that may rule an assignment out of every cube; by default, all. A solver that lets
     one grid stand for its transpose, outside the cube, must name only tables that both satisfy."""
+    cut: Callable[[int, int | None, bool], list[tuple[Cube, float]]] | None = None
+    """For a solver with cubes of its own. It takes how many, any seed, and whether a random part of
+    them will do, and gives each with its share of the work."""
 
 
 @dataclass(frozen=True)

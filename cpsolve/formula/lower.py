@@ -81,6 +81,7 @@ class Builder(InnerLowering):
             objective=None if terms is None else tuple(terms),
             rectangle=cast(tuple[Variables, ...], grid.layout) if grid.is_rectangle else None,
             objective_constant=constant,
+            mirror=grid.transpose() or (),
         )
 
     def built_in(self, rule: BuiltInRule) -> None:

@@ -102,6 +102,8 @@ class Formula:
     rectangle: tuple[Variables, ...] | None = None
     """The variables by row, if the grid is a rectangle with no block. Only a hint."""
     objective_constant: int = 0
+    mirror: Variables = ()
+    """Each letter variable's image, if the grid is its own transpose. Only a hint."""
 
     @property
     def tables(self) -> tuple[Table, ...]:

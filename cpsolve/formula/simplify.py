@@ -108,8 +108,16 @@ def renamed(formula: Formula, names: Mapping[int, int]) -> Formula:
         orders=tuple(Order(*map(rename, order)) for order in formula.orders),
         sums=tuple(map(rename_sum, formula.sums)),
         objective=objective and bounded_sum(rename_terms(objective), None, None).terms,
+        mirror=_renamed_mirror(formula.mirror, names),
         rectangle=formula.rectangle and tuple(map(rename, formula.rectangle)),
     )
+
+
+def _renamed_mirror(mirror: Variables, names: Mapping[int, int]) -> Variables:
+    """Nothing, if it parts two cells that now share a variable, or no longer moves any."""
+    pairs = sorted({(names[variable], names[image]) for variable, image in enumerate(mirror)})
+    is_useful = len(dict(pairs)) == len(pairs) and any(one != other for one, other in pairs)
+    return tuple(image for _, image in pairs) if is_useful else ()
 
 
 def _without_repeats(table: _Listed) -> _Listed:

@@ -29,6 +29,11 @@ def break_symmetries(
     return replace(formula, orders=formula.orders + tuple(orders)), tuple(unsettled)
 
 
+def is_symmetric(formula: Formula, images: Sequence[int]) -> bool:
+    """Whether a permutation of the letter variables provably maps solutions to solutions."""
+    return _Describer(formula).is_unchanged_by(list(enumerate(images)))
+
+
 def _no_larger(pairs: Sequence[tuple[int, int]]) -> Order:
     """Leaves out the pairs that are equal whenever a comparison gets as far as them."""
     telling: dict[frozenset[int], tuple[int, int]] = {}

@@ -27,6 +27,8 @@ def split(
     parts = strategy.cubes
     if not all(table.rows for table in formula.word_tables):
         return []
+    if strategy.cut:
+        return strategy.cut(parts, seed, sample)
     if parts <= 1:
         return [(Cube(), 1.0)]
     formula = replace(formula, word_tables=strategy.tables or formula.word_tables)

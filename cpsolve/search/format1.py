@@ -44,12 +44,24 @@ def migrate(stored: Stored, statement: Statement, spec: str) -> Stored:
     if engine in ("native:rectangle", "native:symmetric"):
         if formula.rectangle is None:  # the digest left this out, though the engine depends on it
             raise ForeignPlan
-        tuning = {"engine": engine.split(":")[1], "choices": tuning}
-        if engine == "native:rectangle" and _fell_back(formula, *tuning["choices"]):
+        if engine == "native:rectangle" and _fell_back(formula, *tuning):
             engine, tuning = "native:general", None
+        else:
+            symmetric: Any = False, range(len(formula.rectangle)), []
+            engine, tuning = "native:join", {"cases": [_as_join(formula, *(tuning or symmetric))]}
     setup = {"backend": backend, "tuning": tuning, "has records": has_records}
     setup |= {"formula": to_data(formula), "unsettled": unsettled}
     return stored._replace(setup=json.dumps(setup), plan=stored.plan._replace(engine=engine))
+
+
+def _as_join(formula: Formula, by_columns: bool, order: Sequence[int], precedence: Any) -> Any:
+    """The choices with which the join engine searches just what the old kernels did."""
+    assert formula.rectangle
+    rows, columns = formula.rectangle, tuple(zip(*formula.rectangle, strict=True))
+    lines = list(dict.fromkeys(columns + rows if by_columns else rows + columns))
+    places = list(map([table.variables for table in formula.word_tables].index, lines))
+    mirror = [variable for column in columns for variable in column] if precedence else []
+    return places, [], None, list(order), min(3, len(order) - 1), mirror, precedence, not mirror
 
 
 def _description(formula: Formula) -> list[Any]:

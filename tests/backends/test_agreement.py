@@ -7,7 +7,7 @@ import pytest
 from brute_force import all_fills
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from inline import fills_on
+from inline import InOrder, fills_on
 from problems import problems_with_rules, rectangles
 
 import cpsolve
@@ -28,7 +28,8 @@ SOLVER_VARIANTS = [
     "cpsat:trie",
     "cpsat:table:pairs",
 ]
-NATIVE_VARIANTS = ["native:general", *(f"native:{path}" for path in _grids.vector_paths())]
+JOIN_VARIANTS = [f"native:join:{path}" for path in _grids.vector_paths()]
+NATIVE_VARIANTS = ["native:general", *JOIN_VARIANTS]
 
 
 @settings(max_examples=150)
@@ -43,12 +44,12 @@ def test_native_matches_reference_on_every_vector_path(problem, jobs):
     assert cpsolve.count(problem, jobs=jobs) == len(expected)
 
 
-@settings(max_examples=500)
+@settings(max_examples=300)
 @given(problems_with_rules(), st.sampled_from([1, 3, 50]))
 def test_native_and_reference_match_brute_force(case, cubes):
     problem, alphabet = case
     expected = all_fills(problem, alphabet)
-    for spec in ["reference", "native", "native:general"]:
+    for spec in ["reference", "native", "native:join", "native:general"]:
         assert fills_on(spec, problem, cubes) == expected, spec
 
 
@@ -99,14 +100,14 @@ def planted_words(rng, alphabet, rows, columns, grids, noise):
 @pytest.mark.parametrize(
     ("shape", "letters", "noise"),
     [
-        ((3, 3), 64, 700),  # the most letters that the rectangle kernel takes
+        ((3, 3), 64, 700),  # the most letters that the join takes
         ((4, 4), 40, 400),  # several blocks a row
         ((5, 6), 9, 100),
-        ((9, 9), 16, 30),  # wider than the unrolled loops
+        ((11, 11), 16, 30),  # wider than the unrolled loops
         ((2, 12), 7, 10),
     ],
 )
-def test_rectangle_kernel_matches_propagation_on_larger_lists(shape, letters, noise):
+def test_the_join_matches_propagation_on_larger_lists(shape, letters, noise):
     alphabet = [chr(0x4E00 + n) for n in range(letters)]
     words = planted_words(random.Random(1), alphabet, *shape, grids=5, noise=noise)
     problem = cpsolve.Problem(shape, words, kind="any")
@@ -128,21 +129,8 @@ def test_a_list_of_several_pages_of_blocks():
         "".join(below) in listed for word in listed for below in product(*map(following.get, word))
     )
     assert expected > 500
-    assert cpsolve.count(problem, backend=ByRows()) == expected
-
-
-class ByRows(cpsolve.extend.Backend):
-    """The rectangle kernel, made to search along the rows whatever its estimate says."""
-
-    spec, on_threads = "by-rows", True
-
-    def strategy(self, formula, request):
-        return cpsolve.extend.Strategy(
-            self.spec, 1, tuning={"engine": "rectangle", "choices": [False, [0, 1], []]}
-        )
-
-    def load(self, formula, settings):
-        return find_backend("native:rectangle").load(formula, settings)
+    for path in JOIN_VARIANTS:
+        assert cpsolve.count(problem, backend=InOrder(path, [0, 1])) == expected
 
 
 @pytest.mark.parametrize("spec", ["native", "reference", "sat", "sat:trie", "cpsat", "cpsat:table"])

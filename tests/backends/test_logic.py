@@ -15,7 +15,7 @@ from cpsolve.formula import expand
 pytestmark = pytest.mark.filterwarnings("ignore::cpsolve.Notice")
 
 
-@pytest.mark.parametrize("spec", ["native", "native:general", "reference", "sat", "cpsat"])
+@pytest.mark.parametrize("spec", ["native:join", "native:general", "reference", "sat", "cpsat"])
 @settings(max_examples=120)
 @given(case=problems_with_a_tree())
 def test_a_rule_and_its_negation_split_the_fills(spec, case):

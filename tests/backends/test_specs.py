@@ -4,7 +4,6 @@ from pysat.solvers import SolverNames
 from small_lists import THREES
 
 import cpsolve
-from cpsolve.backends.native import rectangle
 from cpsolve.backends.registry import find_backend
 
 SOLVERS = [name for name in vars(SolverNames) if not name.startswith("_")]
@@ -33,38 +32,11 @@ def test_options_come_in_any_order_and_by_alias():
         ("sat:magic", "no option 'magic'"),
         ("sat:trie:selector", "only one of"),
         ("reference:fast", "has no options"),
-        ("native:symmetric", "use native:rectangle"),
     ],
 )
 def test_bad_specs(spec, message):
     with pytest.raises(cpsolve.InputError, match=message):
         cpsolve.count(cpsolve.square(3, THREES), backend=spec)
-
-
-@pytest.mark.parametrize(
-    ("kind", "make_rule", "engine"),
-    [
-        ("double", lambda p: [], "rectangle"),
-        ("double", lambda p: p.columns[1].matches("[ao].."), "rectangle"),
-        ("double", lambda p: p.bans("ate"), "rectangle"),
-        ("symmetric", lambda p: p[0, 0] == "a", "symmetric"),
-        ("double", lambda p: p[0, 0] == p[2, 2], "general"),
-        ("double", lambda p: p.includes("ate"), "general"),
-    ],
-)
-def test_auto_says_which_engine_it_picked(kind, make_rule, engine):
-    problem = cpsolve.square(3, THREES, kind=kind)
-    run = cpsolve.solve(problem.add(make_rule(problem)))
-    list(run)
-    assert run.backend == f"native:{engine}"
-
-
-def test_a_list_too_large_to_index_falls_back(monkeypatch):
-    problem = cpsolve.square(3, THREES)
-    expected = fills_on("native", problem)
-    monkeypatch.setattr(rectangle, "MAX_INDEX_BYTES", 100)
-    with pytest.warns(cpsolve.Notice, match="general engine"):
-        assert fills_on("native", problem) == expected
 
 
 def test_without_kernels_auto_uses_sat_and_says_why(monkeypatch):

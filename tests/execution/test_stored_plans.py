@@ -13,7 +13,7 @@ from stored_runs import STORED_PATTERN_COUNTS, STORED_RUNS, Alternating
 import cpsolve
 from cpsolve import patterns
 from cpsolve.backends import sat
-from cpsolve.backends.native import rectangle
+from cpsolve.backends.native import choice, join
 from cpsolve.execution import loop
 from cpsolve.problem.rules.words import Includes
 from cpsolve.search import format1
@@ -106,14 +106,25 @@ def test_the_same_with_format_1(tmp_path, plain_and_blocked):
 
 
 @pytest.mark.parametrize("limits", [(100, 2**31), (2**31, 100)])
-def test_the_limit_on_an_index_is_met_in_the_plan_alone(tmp_path, monkeypatch, limits):
+def test_the_limit_on_an_index_changes_no_plan(tmp_path, monkeypatch, limits):
     problem, path = cpsolve.square(4, cpsolve.load_words().top(1000)), tmp_path / "run.db"
-    monkeypatch.setattr(rectangle, "MAX_INDEX_BYTES", limits[0])
-    engine = half_done(problem, path)
-    assert (engine == "native:general") == (limits[0] == 100)
-    monkeypatch.setattr(rectangle, "MAX_INDEX_BYTES", limits[1])
+    monkeypatch.setattr(join, "MAX_INDEX_BYTES", limits[0])
+    half_done(problem, path)
+    monkeypatch.setattr(join, "MAX_INDEX_BYTES", limits[1])
     run = cpsolve.solve(problem, checkpoint=path)
-    assert (run.count(), run.backend) == (891, engine)
+    assert (run.count(), run.backend) == (891, "native:join")
+
+
+@pytest.mark.parametrize("engines", [("join", "general"), ("general", "join")])
+def test_the_engine_is_chosen_in_the_plan_alone(tmp_path, monkeypatch, engines):
+    problem, path = cpsolve.square(4, cpsolve.load_words().top(1000)), tmp_path / "run.db"
+    monkeypatch.setattr(choice, "propagation_is_cheaper", lambda *_: engines[0] == "general")
+    half_done(problem, path)
+    monkeypatch.setattr(choice, "propagation_is_cheaper", lambda *_: engines[1] == "general")
+    with pytest.raises(cpsolve.InputError, match=f"it is for native:{engines[0]}"):
+        cpsolve.count(problem, backend=f"native:{engines[1]}", checkpoint=path)
+    run = cpsolve.solve(problem, checkpoint=path)
+    assert (run.count(), run.backend) == (891, f"native:{engines[0]}")
 
 
 @pytest.mark.parametrize("name", ["include", "custom-rule"])

@@ -1,61 +1,78 @@
-"""The native backend: three C++ searches, chosen from the shape of the formula."""
+"""The native backend: a join of words for small grids, and propagation for the rest."""
+
+from functools import partial
 
 from cpsolve.backends.base import BuiltInBackend, Request, Settings, Solver, Strategy
+from cpsolve.backends.native import choice, slices
+from cpsolve.backends.native.bridge import Converter
 from cpsolve.backends.native.general import GeneralSolver, general_strategy
-from cpsolve.backends.native.lines import Rectangle, find_rectangle
-from cpsolve.backends.native.rectangle import RectangleSolver, index_fits, rectangle_strategy
-from cpsolve.backends.native.symmetric import SymmetricSolver, symmetric_strategy
+from cpsolve.backends.native.join import JoinSolver
+from cpsolve.backends.native.planning import Case, fits_join, plan_join
 from cpsolve.backends.options import choose
-from cpsolve.errors import InputError, notify
-from cpsolve.formula.primitives import PRIMITIVES, Formula
+from cpsolve.errors import InputError
+from cpsolve.formula.primitives import Formula
 from cpsolve.kernels import _grids
 
-ENGINES = ("auto", "rectangle", "symmetric", "general")
+ENGINES = ("auto", "join", "general", "rectangle", "symmetric")
+"""The last two are older names of the join."""
+
+# In the units of a plan's cost.
+_COST_PER_CUBE = 3e6
+_COST_PER_SMALL_CUBE = 2e8
+_MOST_CUBES = 2048
+_MOST_SMALL_CUBES = 200_000
 
 
 class NativeBackend(BuiltInBackend):
     on_threads = True
-    supports = PRIMITIVES
+    optimizes = True
 
     def __init__(self, *options: str) -> None:
         self.spec = ":".join(["native", *options])
         self._engine, self._path = choose(
             "the native backend", options, ENGINES, _grids.vector_paths()
         )
-        self.named = {self._engine} - {"auto"}
 
-    def variant(self, options: list[str]) -> "NativeBackend":
-        return self  # `load` follows the tuning
+    def for_engine(self, engine: str) -> "NativeBackend | None":
+        name, _, planned = engine.partition(":")
+        is_same = self._engine == "auto" or (self._engine == "general") == (planned == "general")
+        return self if name == "native" and is_same else None  # `load` follows the tuning
 
     def strategy(self, formula: Formula, request: Request) -> Strategy:
-        lines = self._lines(formula)
-        if lines is None:
+        cases = self._join_cases(formula, request)
+        if cases is None:
             return general_strategy(request)
-        if lines.is_symmetric:
-            return symmetric_strategy(formula, request)
-        strategy = rectangle_strategy(lines, request)
-        if index_fits(lines, strategy.tuning["choices"]):
-            return strategy
-        notify("the list is too large for the rectangle kernel: using the general engine")
-        return general_strategy(request)
+        cost = sum(case.cost for case in cases)
+        if request.small_cubes:
+            cubes = max(400, min(cost / _COST_PER_SMALL_CUBE, _MOST_SMALL_CUBES))
+        else:
+            cubes = min(cost / _COST_PER_CUBE, _MOST_CUBES)
+        return Strategy(
+            f"native:{'join' if self._engine == 'auto' else self._engine}",
+            int(max(cubes, 16 * request.workers)),
+            tuning={"cases": [case.choices for case in cases]},
+            cut=partial(slices.cut, cases),
+        )
+
+    def _join_cases(self, formula: Formula, request: Request) -> list[Case] | None:
+        """None if propagation is to take the formula."""
+        convert = Converter()
+        if self._engine == "general":
+            return None
+        if self._engine != "auto":
+            if not fits_join(formula):
+                raise InputError(
+                    f"native:{self._engine} cannot take so many letters or tables: "
+"use native:general"
+                )
+            return plan_join(formula, convert)
+        is_small = formula.rectangle or formula.letter_variables <= choice.MOST_VARIABLES_TO_JOIN
+        if not (is_small and fits_join(formula)) or choice.hunt_is_quick(formula, request, convert):
+            return None
+        cases = plan_join(formula, convert)
+        return None if choice.propagation_is_cheaper(formula, cases, convert) else cases
 
     def load(self, formula: Formula, settings: Settings) -> Solver:
         if settings.tuning is None:
             return GeneralSolver(formula, settings)
-        lines = find_rectangle(formula)
-        assert lines
-        if settings.tuning["engine"] == "symmetric":
-            return SymmetricSolver(lines, settings)
-        return RectangleSolver(lines, settings, self._path)
-
-    def _lines(self, formula: Formula) -> Rectangle | None:
-        """The formula as a full rectangle, or None if the general engine is to take it."""
-        if self._engine == "general":
-            return None
-        lines = find_rectangle(formula)
-        fitting = "general" if lines is None else "symmetric" if lines.is_symmetric else "rectangle"
-        if self._engine not in ("auto", fitting):
-            raise InputError(
-                f"native:{self._engine} cannot take this problem: use native:{fitting}"
-            )
-        return lines
+        return JoinSolver(formula, settings, self._path)

@@ -1,9 +1,18 @@
-"""Handing formulas and cubes to the kernels."""
+"""Handing formulas to the kernels."""
 
 from array import array
+from collections.abc import Iterable
 
-from cpsolve.backends.base import Settings
-from cpsolve.formula.primitives import Cube, Formula, Table, weights_by_variable
+from cpsolve.backends.base import Settings, Solver
+from cpsolve.formula.primitives import (
+    Formula,
+    Lookup,
+    Rows,
+    Sum,
+    Table,
+    Threshold,
+    weights_by_variable,
+)
 from cpsolve.kernels import _grids
 
 
@@ -11,33 +20,52 @@ class Converter:
     """Converts each set of rows once, so that tables which share rows still do in C++."""
 
     def __init__(self) -> None:
-        self._converted: dict[tuple[int, int], _grids.Tuples] = {}
+        self._converted: dict[tuple[int, int], tuple[Rows, _grids.Tuples]] = {}
 
-    def rows(self, table: Table) -> _grids.Tuples:
+    def rows(self, table: Table | Lookup) -> _grids.Tuples:
         key = (len(table.variables), id(table.rows))
-        if key not in self._converted:
-            self._converted[key] = _grids.Tuples(len(table.variables), table.rows)
-        return self._converted[key]
+        if key not in self._converted:  # the rows are held, so that their id is not used again
+            self._converted[key] = table.rows, _grids.Tuples(len(table.variables), table.rows)
+        return self._converted[key][1]
 
-    def formula(self, formula: Formula) -> _grids.Formula:
-        converted = _grids.Formula(formula.sizes, formula.letter_variables)
-        for table in formula.tables:
-            converted.add_table(table.variables, self.rows(table))
+    def tables(self, tables: Iterable[Table]) -> list[_grids.Table]:
+        return [_grids.Table(table.variables, self.rows(table)) for table in tables]
+
+    def formula(self, formula: Formula, letter_variables: int | None = None) -> _grids.Formula:
+        """A definition that is a table becomes a look-up."""
+
+        def total(bounded: Sum) -> _grids.Sum:
+            weights = weights_by_variable(bounded.terms)
+            dense = [[w.get(x, 0) for x in range(formula.sizes[v])] for v, w in weights.items()]
+            return _grids.Sum(list(weights), dense, bounded.low, bounded.high)
+
+        converted = _grids.Formula(
+            formula.sizes,
+            letter_variables or formula.letter_variables,
+            self.tables(formula.word_tables),
+            list(map(total, formula.sums)),
+        )
         for distinct in formula.distincts:
             converted.add_distinct(distinct.members)
         for order in formula.orders:
             converted.add_order(*order)
-        for terms, low, high in formula.sums:
-            weights = weights_by_variable(terms)
-            dense = [[w.get(x, 0) for x in range(formula.sizes[v])] for v, w in weights.items()]
-            converted.add_sum(list(weights), dense, low, high)
+        for definition in formula.definitions:
+            if isinstance(definition, Threshold):
+                converted.add_threshold(definition.variable, total(Sum(*definition[1:])))
+            else:
+                *inputs, variable = definition.variables
+                default = definition.default if isinstance(definition, Lookup) else 0
+                converted.add_lookup(variable, inputs, self.rows(definition), default)
+        if formula.objective is not None:
+            converted.maximize(total(Sum(formula.objective, 0, 0)))
         return converted
 
 
-def assignments(cube: Cube) -> _grids.Tuples:
-    return _grids.Tuples(len(cube.variables), cube.assignments)
+class KernelSolver(Solver):
+    def __init__(self, formula: Formula, settings: Settings) -> None:
+        self._progress = _grids.Progress()
+        self._value_bytes = array(formula.typecode).itemsize if settings.keep_solutions else 0
+        """The size of each value in a record, or 0 for no records."""
 
-
-def value_bytes(formula: Formula, settings: Settings) -> int:
-    """The size of each value in a record, or 0 for no records."""
-    return array(formula.typecode).itemsize if settings.keep_solutions else 0
+    def statistics(self) -> dict[str, int]:
+        return {"nodes": self._progress.nodes}

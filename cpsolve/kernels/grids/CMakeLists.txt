@@ -1,14 +1,20 @@
 cpsolve_add_kernel(_grids
-  checker.cpp
+  join/blocks.cpp
+  join/bounds.cpp
+  join/checker.cpp
+  join/estimate.cpp
+  join/index.cpp
+  join/plan.cpp
+  join/search.cpp
+  join/stages.cpp
+  join/strands.cpp
+  join/trie.cpp
+  join/words.cpp
   module.cpp
   propagation/constraints.cpp
+  propagation/lookup.cpp
+  propagation/network.cpp
   propagation/search.cpp
+  propagation/sums.cpp
   propagation/table.cpp
-  rectangle/blocks.cpp
-  rectangle/estimate.cpp
-  rectangle/index.cpp
-  rectangle/search.cpp
-  rectangle/stages.cpp
-  symmetric.cpp
-  trie.cpp
 )

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -11,10 +12,6 @@ namespace cpsolve {
 
 using Value = uint32_t;
 using Variables = std::vector<uint32_t>;
-
-// The rectangle and symmetric searches hold a set of letters in one machine word.
-using LetterSet = uint64_t;
-inline constexpr size_t kMaxLetters = 64;
 
 // Tuples of one length, stored end to end.
 struct Tuples {
@@ -49,6 +46,17 @@ struct Sum {
   std::vector<std::vector<int64_t>> weights;  // by place in `variables`, then by value
   int64_t low = 0;
   int64_t high = 0;
+
+  bool allows(int64_t total) const { return low <= total && total <= high; }
+};
+
+// Fixes a derived variable: by a look-up if it has rows, and else by a threshold.
+struct Definition {
+  uint32_t variable;
+  Variables inputs;
+  SharedTuples rows;  // the inputs' values, then the variable's
+  Value fallback;     // if no row matches
+  Sum threshold;
 };
 
 struct Formula {
@@ -58,6 +66,8 @@ struct Formula {
   std::vector<Distinct> distincts;
   std::vector<Order> orders;
   std::vector<Sum> sums;
+  std::vector<Definition> definitions;  // one for each derived variable, in order
+  std::optional<Sum> objective;          // only solutions that raise it are reported
 };
 
 }  // namespace cpsolve

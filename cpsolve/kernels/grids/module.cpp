@@ -1,13 +1,15 @@
 // Python bindings. cpsolve/kernels/_grids.pyi documents them.
 #include <nanobind/nanobind.h>
 #include <nanobind/stl/array.h>
+#include <nanobind/stl/pair.h>
 #include <nanobind/stl/shared_ptr.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
 
 #include "grids/propagation/search.hpp"
-#include "grids/rectangle/search.hpp"
-#include "grids/symmetric.hpp"
+#include "grids/join/estimate.hpp"
+#include "grids/join/search.hpp"
+#include "grids/join/stages.hpp"
 
 namespace nb = nanobind;
 
@@ -26,6 +28,11 @@ void make_tuples(Tuples* tuples, size_t arity, const nb::sequence& rows) {
   new (tuples) Tuples(std::move(made));
 }
 
+template <class Struct, class... Fields>
+void make(Struct* made, Fields... fields) {
+  new (made) Struct{std::move(fields)...};
+}
+
 // Runs a search without the interpreter's lock, taking it back only to hand over each batch.
 template <class Search, class... Cube>
 void run(const Search& search, const Cube&... cube, const nb::callable& emit, size_t value_bytes) {
@@ -40,62 +47,65 @@ void run(const Search& search, const Cube&... cube, const nb::callable& emit, si
 }
 
 void bind_formula(nb::module_& module) {
+  using Weights = std::vector<std::vector<int64_t>>;
   nb::class_<Tuples>(module, "Tuples").def("__init__", make_tuples);
+  nb::class_<Table>(module, "Table").def("__init__", make<Table, Variables, SharedTuples>);
+  nb::class_<Sum>(module, "Sum").def("__init__", make<Sum, Variables, Weights, int64_t, int64_t>);
   nb::class_<Formula>(module, "Formula")
       .def("__init__",
-           [](Formula* formula, std::vector<uint32_t> sizes, size_t letter_variables) {
-             new (formula) Formula{std::move(sizes), letter_variables, {}, {}, {}, {}};
+           [](Formula* formula, std::vector<uint32_t> sizes, size_t letter_variables, std::vector<Table> tables, std::vector<Sum> sums) {
+             new (formula) Formula{std::move(sizes), letter_variables, std::move(tables), {}, {}, std::move(sums), {}, {}};
            })
-      .def("add_table",
-           [](Formula& formula, Variables variables, SharedTuples rows) {
-             formula.tables.push_back({std::move(variables), std::move(rows)});
-           })
-      .def("add_distinct",
-           [](Formula& formula, std::vector<Variables> members) {
-             formula.distincts.push_back({std::move(members)});
-           })
-      .def("add_order",
-           [](Formula& formula, Variables smaller, Variables larger) {
+      .def("add_distinct", [](Formula& formula, std::vector<Variables> members) { formula.distincts.push_back({std::move(members)}); })
+      .def("add_order", [](Formula& formula, Variables smaller, Variables larger) {
              formula.orders.push_back({std::move(smaller), std::move(larger)});
            })
-      .def("add_sum", [](Formula& formula, Variables variables,
-                         std::vector<std::vector<int64_t>> weights, int64_t low, int64_t high) {
-        formula.sums.push_back({std::move(variables), std::move(weights), low, high});
-      });
+      .def("add_lookup", [](Formula& formula, uint32_t variable, Variables inputs, SharedTuples rows, Value fallback) {
+             formula.definitions.push_back({variable, std::move(inputs), std::move(rows), fallback, {}});
+           })
+      .def("add_threshold", [](Formula& formula, uint32_t variable, Sum sum) {
+             formula.definitions.push_back({variable, {}, nullptr, 0, std::move(sum)});
+           })
+      .def("maximize", [](Formula& formula, Sum sum) { formula.objective = std::move(sum); });
+  nb::class_<Progress>(module, "Progress")
+      .def(nb::init<>())
+      .def_prop_ro("nodes", [](const Progress& progress) { return progress.nodes.load(); });
 }
 
-void bind_rectangle(nb::module_& module) {
-  using Lines = std::vector<SharedTuples>;
+void bind_join(nb::module_& module) {
   module.attr("MAX_LETTERS") = kMaxLetters;
-  nb::exception<IndexTooLarge>(module, "IndexTooLarge");
   module.def("vector_paths", vector_paths);
+  nb::class_<JoinPlan>(module, "JoinPlan")
+      .def("__init__", make<JoinPlan, size_t, std::vector<Table>, Positions, size_t, Variables, std::vector<Positions>>);
   nb::class_<Estimator>(module, "Estimator")
-      .def(nb::init<Lines, Lines>())
-      .def("partial_fills", &Estimator::partial_fills)
-      .def("row_costs", &Estimator::row_costs);
-  nb::class_<RectanglePlan>(module, "RectanglePlan")
-      .def("__init__",
-           [](RectanglePlan* plan, Lines rows, Lines columns, std::vector<Variables> cells,
-              std::vector<uint32_t> row_order, std::vector<std::vector<uint32_t>> precedence) {
-             new (plan) RectanglePlan{rows, columns, cells, row_order, precedence};
-           });
-  nb::class_<RectangleSearch>(module, "RectangleSearch")
-      .def(nb::init<RectanglePlan, Formula, std::string, size_t>(), WithoutGil())
-      .def("run", run<RectangleSearch, Tuples>);
+      .def(nb::init<std::vector<Table>, size_t>())
+      .def("words_left", [](const Estimator& estimator, size_t table) { return estimator.tables().at(table).rows->count; })
+      .def("size_after", [](Estimator& estimator, const Positions& leads) {
+             const auto size = estimator.size_after(leads);
+             return std::pair(size.candidates, size.range);
+           })
+      .def("costs_in_first_word", &Estimator::costs_in_first_word)
+      .def("weigh_first_words", &Estimator::weigh_first_words);
+  nb::class_<Slice>(module, "Slice").def("__init__", make<Slice, RowNumbers, uint64_t, uint64_t, Variables, std::vector<Value>>);
+  nb::class_<JoinSearch>(module, "JoinSearch")
+      .def(nb::init<JoinPlan, Formula, bool, std::string, size_t, std::shared_ptr<Progress>>())
+      .def("run", run<JoinSearch, Slice>);
+}
+
+void bind_propagation(nb::module_& module) {
+  nb::class_<GeneralSearch>(module, "GeneralSearch")
+      .def(nb::init<Formula, uint64_t, std::shared_ptr<Progress>>(), WithoutGil())
+      .def("run", run<GeneralSearch, Variables, Tuples, bool>)
+      .def("estimate_work", &GeneralSearch::estimate_work, WithoutGil())
+      .def("hunts_within", &GeneralSearch::hunts_within, WithoutGil());
 }
 
 }  // namespace
 }  // namespace cpsolve
 
 NB_MODULE(_grids, module) {
-  using namespace cpsolve;
   nb::set_leak_warnings(false);
-  bind_formula(module);
-  bind_rectangle(module);
-  nb::class_<SymmetricSearch>(module, "SymmetricSearch")
-      .def(nb::init<std::vector<SharedTuples>, Formula>(), WithoutGil())
-      .def("run", run<SymmetricSearch, Tuples>);
-  nb::class_<GeneralSearch>(module, "GeneralSearch")
-      .def(nb::init<Formula, uint64_t>(), WithoutGil())
-      .def("run", run<GeneralSearch, Variables, Tuples, bool>);
+  cpsolve::bind_formula(module);
+  cpsolve::bind_join(module);
+  cpsolve::bind_propagation(module);
 }

@@ -1,6 +1,7 @@
 // Gathers solutions into batches, since each call into Python costs the interpreter's lock.
 #pragma once
 
+#include <atomic>
 #include <chrono>
 #include <functional>
 #include <utility>
@@ -8,6 +9,22 @@
 #include "grids/formula.hpp"
 
 namespace cpsolve {
+
+// What all the threads of one search share.
+struct Progress {
+  static constexpr int64_t kHighest = int64_t{1} << 62;  // beyond any sum
+
+  // Returns whether an objective's value is the best so far.
+  bool improve(int64_t value) {
+    for (int64_t known = best; known < value;) {
+      if (best.compare_exchange_weak(known, value)) return true;
+    }
+    return false;
+  }
+
+  std::atomic<int64_t> best = -kHighest;
+  std::atomic<uint64_t> nodes = 0;
+};
 
 class Reporter {
  public:

@@ -1,4 +1,6 @@
-// Propagators for the primitives other than tables.
+// Forward checking for tuples that must differ, and bounds for tuples in order.
+//
+// Invariant: each fails, at the latest, once its variables are fixed and break it.
 #pragma once
 
 #include "grids/propagation/state.hpp"
@@ -6,6 +8,6 @@
 namespace cpsolve {
 
 // They refer to the formula, which must outlive them.
-std::vector<std::unique_ptr<Propagator>> propagators_beside_tables(const Formula& formula);
+std::vector<std::unique_ptr<Propagator>> comparison_propagators(const Formula& formula);
 
 }  // namespace cpsolve

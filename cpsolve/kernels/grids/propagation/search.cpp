@@ -1,10 +1,7 @@
 #include "grids/propagation/search.hpp"
 
-#include <deque>
 #include <limits>
 #include <random>
-
-#include "grids/propagation/constraints.hpp"
 
 namespace cpsolve {
 namespace {
@@ -18,53 +15,38 @@ constexpr uint64_t kUnlimited = std::numeric_limits<uint64_t>::max();
 // A seed, or a restart, scales each value's promise by a random factor of up to this.
 constexpr double kNoise = 8;
 
+// Letters are counted at this many crossings: those whose tables have the fewest rows left.
+const size_t kCrossingsCounted = getenv("CC") ? atoi(getenv("CC")) : 4;
+const double kLen = getenv("LEN") ? atof(getenv("LEN")) : 1;
+const double kFail = getenv("FAIL") ? atof(getenv("FAIL")) : 0;
+
 }  // namespace
 
 class GeneralSearch::Walk {
  public:
-  Walk(const GeneralSearch& search, Reporter& reporter)
-      : formula_(search.formula_),
+  Walk(const GeneralSearch& search, Progress& progress, Reporter& reporter)
+      : formula_(search.prepared_.formula),
+        progress_(progress),
         reporter_(reporter),
-        state_(formula_.sizes),
-        propagators_(propagators_beside_tables(formula_)),
-        watchers_(formula_.sizes.size()),
-        tables_(formula_.sizes.size()),
-        failures_(formula_.sizes.size(), 1),
+        network_(search.prepared_, progress),
+        state_(network_.state),
         solution_(formula_.letter_variables),
         random_(search.seed_),
-        is_noisy_(search.seed_ != 0) {
-    for (size_t i = 0; i < formula_.tables.size(); ++i) {
-      auto table = std::make_unique<TablePropagator>(formula_.tables[i],
-                                                     *search.supports_by_table_[i], state_);
-      for (size_t position = 0; position < table->watched.size(); ++position) {
-        tables_[table->watched[position]].emplace_back(table.get(), position);
-      }
-      propagators_.push_back(std::move(table));
-    }
-    for (const auto& propagator : propagators_) {
-      for (uint32_t variable : propagator->watched) watchers_[variable].push_back(propagator.get());
-      enqueue(*propagator);
-    }
-    for (const Sum& sum : formula_.sums) {
-      for (uint32_t variable : sum.variables) {
-        if (variable >= formula_.letter_variables && formula_.sizes[variable] == 2) {
-          flags_.push_back(variable);
-        }
-      }
-    }
-    if (flags_.size() > 32) flags_.clear();  // their combinations would outnumber the fills
-  }
+        is_noisy_(search.seed_ != 0) {}
 
-  void run(const Variables& variables, const Tuples& assignments, bool restart) {
-    if (!propagate()) return;
+  ~Walk() { progress_.nodes += nodes_; }
+
+  void run(const Variables& variables, const Tuples& assignments, bool hunt) {
+    if (!network_.propagate()) return;
     const size_t root = state_.mark();
     for (size_t i = 0; i < assignments.count; ++i, state_.undo(root)) {
+      reporter_.tick();
       bool possible = true;
       for (size_t k = 0; possible && k < variables.size(); ++k) {
-        possible = assign(variables[k], assignments[i][k]);
+        possible = state_.has(variables[k], assignments[i][k]) && network_.assign(variables[k], assignments[i][k]);
       }
-      if (!possible || !propagate()) continue;
-      is_hunting_ = restart && i == 0;
+      if (!possible || !network_.propagate()) continue;
+      is_hunting_ = hunt && i == 0;
       for (uint64_t allowed = kFirstStartFailures;; allowed += allowed / 2) {
         is_hunting_ &= allowed <= kMostStartFailures;
         failures_left_ = is_hunting_ ? allowed : kUnlimited;
@@ -74,132 +56,194 @@ class GeneralSearch::Walk {
     }
   }
 
- private:
-  static constexpr uint32_t kAllFixed = ~uint32_t{0};
-
-  void enqueue(Propagator& propagator) {
-    if (!std::exchange(propagator.is_queued, true)) queue_.push_back(&propagator);
-  }
-
-  void wake_watchers(const Propagator* except) {
-    for (uint32_t variable : state_.changed) {
-      for (Propagator* watcher : watchers_[variable]) {
-        if (watcher != except) enqueue(*watcher);
-      }
-    }
-    state_.changed.clear();
-  }
-
-  bool propagate() {
-    reporter_.tick();
-    wake_watchers(nullptr);
-    while (!queue_.empty()) {
-      Propagator& propagator = *queue_.front();
-      queue_.pop_front();
-      propagator.is_queued = false;
-      if (!propagator.propagate(state_)) {
-        for (uint32_t variable : propagator.watched) ++failures_[variable];
-        for (Propagator* waiting : queue_) waiting->is_queued = false;
-        queue_.clear();
-        state_.changed.clear();
-        return false;
-      }
-      wake_watchers(propagator.is_idempotent ? &propagator : nullptr);
+  bool hunts_within(uint64_t budget) {
+    most_work_ = budget;
+    try {
+      run({}, {0, 1, {}}, true);
+    } catch (const Stopped&) {
+      return state_.work <= budget;
     }
     return true;
   }
 
-  bool assign(uint32_t variable, Value value) {
-    return state_.narrow(variable, [&](Value other) { return other == value; });
+  double estimate_work(uint64_t budget) {
+    if (!network_.propagate()) return 0;
+    const size_t root = state_.mark();
+    double total = 0, dives = 0;
+    for (budget += state_.work; dives == 0 || state_.work < budget; ++dives, state_.undo(root)) {
+      for (double nodes = 1;;) {
+        const uint64_t before = state_.work += 100;
+        const Branch branch = choose_branch();
+        if (branch.values.empty()) break;
+        total += nodes * static_cast<double>(state_.work - before);
+        const auto [value, chance] = draw(branch);
+        nodes /= chance;
+        const uint64_t chosen = state_.work;
+        network_.assign(branch.variable, value);
+        const bool is_alive = network_.propagate();
+        total += nodes * static_cast<double>(state_.work - chosen);
+        if (!is_alive) break;
+      }
+    }
+    return total / dives;
+  }
+
+ private:
+  struct Stopped {};
+  struct Branch {
+    uint32_t variable;
+    std::vector<Value> values;  // none if all the letters are fixed
+  };
+
+  // Most of the work lies under a few values, so an even draw would nearly always fall short.
+  std::pair<Value, double> draw(const Branch& branch) {
+    weigh(branch.variable, false);
+    double total = 0;
+    for (Value value : branch.values) total += promise_[value];
+    double left = total * static_cast<double>(random_() >> 11) * 0x1p-53;
+    const auto drawn = std::find_if(branch.values.begin(), branch.values.end() - 1, [&](Value value) { return (left -= promise_[value]) < 0; });
+    return {*drawn, promise_[*drawn] / total};
   }
 
   // Returns false if it gave up, for a restart.
   bool search() {
-    const uint32_t variable = choose_variable();
-    if (variable == kAllFixed) {
-      for (uint32_t i = 0; i < solution_.size(); ++i) solution_[i] = state_.lowest(i);
-      reporter_.add(solution_);
-      is_hunting_ = false;
-      failures_left_ = kUnlimited;
-      return true;
-    }
+    const Branch branch = choose_branch();
+    if (branch.values.empty()) report();
     const size_t mark = state_.mark();
-    for (Value value : order_values(variable)) {
-      assign(variable, value);
-      const bool finished = propagate() ? search() : --failures_left_ > 0;
+    for (Value value : branch.values) {
+      ++nodes_;
+      reporter_.tick();
+      if (state_.work > most_work_) throw Stopped();
+      network_.assign(branch.variable, value);
+      const bool finished = network_.propagate() ? search() : --failures_left_ > 0;
       state_.undo(mark);
       if (!finished) return false;
     }
     return true;
   }
 
+  void report() {
+    if (most_work_ != kUnlimited) throw Stopped();
+    is_hunting_ = false;
+    failures_left_ = kUnlimited;
+    if (network_.objective && !progress_.improve(network_.objective->total(state_))) return;
+    for (uint32_t i = 0; i < solution_.size(); ++i) solution_[i] = state_.lowest(i);
+    reporter_.add(solution_);
+  }
+
   // Flags come first: a sum such as "this word is in some slot" prunes nothing until one is set.
   // Other derived variables follow from the letters.
-  uint32_t choose_variable() const {
-    for (uint32_t flag : flags_) {
-      if (!state_.is_fixed(flag)) return flag;
+  Branch choose_branch() {
+    for (SumPropagator* sum : network_.sums) {
+      if (const auto flag = sum->needed_flag(state_)) return {flag->first, {flag->second, 1 - flag->second}};
     }
-    uint32_t best = kAllFixed;
+    const auto variable = is_hunting_ ? most_failed() : least_crossing();
+    if (!variable) return {};
+    Branch branch{*variable, {}};
+    branch.values.reserve(state_.size(*variable));
+    for_each_member(state_.domain(*variable), [&](Value value) { branch.values.push_back(value); });
+    if (is_hunting_) put_promising_first(branch);
+    return branch;
+  }
+
+  std::optional<uint32_t> most_failed() const {
+    std::optional<uint32_t> best;
+    const auto& failures = network_.failures;
     for (uint32_t variable = 0; variable < solution_.size(); ++variable) {
       if (state_.is_fixed(variable)) continue;
-      if (best == kAllFixed ||
-          state_.size(variable) * failures_[best] < state_.size(best) * failures_[variable]) {
-        best = variable;
-      }
+      if (!best || state_.size(variable) * failures[*best] < state_.size(*best) * failures[variable]) best = variable;
     }
     return best;
   }
 
-  // While hunting for a first solution, letters that leave the most words come first.
-  std::vector<Value> order_values(uint32_t variable) {
-    std::vector<Value> values;
-    values.reserve(state_.size(variable));
-    for_each_member(state_.domain(variable), [&](Value value) { values.push_back(value); });
-    if (variable >= solution_.size()) return {values.rbegin(), values.rend()};
-    if (!is_hunting_) return values;
-    std::vector<double> promise(formula_.sizes[variable], 1), weights;
-    for (const auto& [table, position] : tables_[variable]) {
-      weights.assign(promise.size(), 0);
-      table->weigh_values(position, weights);
-      for (Value value : values) promise[value] *= weights[value];
+  std::optional<uint32_t> least_crossing() {
+    ranked_.clear();
+    for (uint32_t variable = 0; variable < solution_.size(); ++variable) {
+      if (state_.is_fixed(variable)) continue;
+      const auto letters = static_cast<double>(state_.size(variable));
+      double pairs = letters;
+      for (const auto& [table, position] : crossing_at(variable)) pairs *= static_cast<double>(table->rows_left) / letters;
+      ranked_.emplace_back(pairs / urgency(variable), variable);
     }
-    for (Value value : values) {
+    state_.work += 8 * ranked_.size();
+    if (ranked_.empty()) return {};
+    const auto counted = ranked_.begin() + static_cast<std::ptrdiff_t>(std::min(kCrossingsCounted, ranked_.size()));
+    std::partial_sort(ranked_.begin(), counted, ranked_.end());
+    for (auto& [score, variable] : std::span(ranked_.begin(), counted)) {
+      weigh(variable, false);
+      score = 0;
+      for_each_member(state_.domain(variable), [&](Value value) { score += promise_[value]; });
+      score /= urgency(variable);
+    }
+    return std::min_element(ranked_.begin(), counted)->second;
+  }
+
+  // A cell's first two tables, which are those of its slots.
+  std::span<const std::pair<const TablePropagator*, size_t>> crossing_at(uint32_t variable) const {
+    const auto& tables = network_.tables[variable];
+    return {tables.data(), std::min<size_t>(tables.size(), 2)};
+  }
+
+  // Long slots fail soonest, and a cell in just one slot decides little.
+  double urgency(uint32_t variable) const {
+    const auto crossing = crossing_at(variable);
+    if (crossing.size() < 2) return 1e-6;
+    return std::pow(kLen, crossing[0].first->watched.size() + crossing[1].first->watched.size()) * std::pow(network_.failures[variable], kFail);
+  }
+
+  // Sets each value's promise to the product of the words that have it in the crossing tables.
+  void weigh(uint32_t variable, bool by_rank) {
+    promise_.assign(formula_.sizes[variable], 1);
+    for (const auto& [table, position] : by_rank ? std::span(std::as_const(network_.tables[variable])) : crossing_at(variable)) {
+      weights_.assign(promise_.size(), 0);
+      table->weigh_values(position, by_rank, weights_, state_);
+      for (size_t value = 0; value < promise_.size(); ++value) promise_[value] *= weights_[value];
+    }
+  }
+
+  // Letters that leave the most common words come first.
+  void put_promising_first(Branch& branch) {
+    weigh(branch.variable, true);
+    for (Value value : branch.values) {
       const double chance = static_cast<double>(random_() % 1024) / 1024;
-      if (is_noisy_) promise[value] *= 1 + (kNoise - 1) * chance * chance;
+      if (is_noisy_) promise_[value] *= 1 + (kNoise - 1) * chance * chance;
     }
-    std::ranges::stable_sort(values, std::greater{}, [&](Value value) { return promise[value]; });
-    return values;
+    std::ranges::stable_sort(branch.values, std::greater{}, [&](Value value) { return promise_[value]; });
   }
 
   const Formula& formula_;
+  Progress& progress_;
   Reporter& reporter_;
-  State state_;
-  std::vector<std::unique_ptr<Propagator>> propagators_;
-  std::vector<std::vector<Propagator*>> watchers_;                              // per variable
-  std::vector<std::vector<std::pair<const TablePropagator*, size_t>>> tables_;  // and its position
-  std::vector<uint64_t> failures_;
-  Variables flags_;
-  std::deque<Propagator*> queue_;
+  Network network_;
+  State& state_;
   std::vector<Value> solution_;
+  std::vector<std::pair<double, uint32_t>> ranked_;
+  std::vector<double> promise_, weights_;
   std::mt19937_64 random_;
   bool is_noisy_;
   bool is_hunting_ = false;
   uint64_t failures_left_ = kUnlimited;
+  uint64_t most_work_ = kUnlimited;
+  uint64_t nodes_ = 0;
 };
 
-GeneralSearch::GeneralSearch(Formula formula, uint64_t seed)
-    : formula_(std::move(formula)), seed_(seed) {
-  for (const Table& table : formula_.tables) {
-    std::vector<uint32_t> sizes;
-    for (uint32_t variable : table.variables) sizes.push_back(formula_.sizes[variable]);
-    const auto entry = supports_.try_emplace({table.rows.get(), sizes}, *table.rows, sizes).first;
-    supports_by_table_.push_back(&entry->second);
-  }
+GeneralSearch::GeneralSearch(Formula formula, uint64_t seed, std::shared_ptr<Progress> progress)
+    : prepared_(std::move(formula)), seed_(seed), progress_(std::move(progress)) {}
+
+void GeneralSearch::run(const Variables& variables, const Tuples& assignments, bool hunt, Reporter& reporter) const {
+  Walk(*this, *progress_, reporter).run(variables, assignments, hunt);
 }
 
-void GeneralSearch::run(const Variables& variables, const Tuples& assignments, bool restart,
-                        Reporter& reporter) const {
-  Walk(*this, reporter).run(variables, assignments, restart);
+double GeneralSearch::estimate_work(uint64_t budget) const {
+  Progress progress;
+  Reporter nobody([](uint64_t, std::span<const uint8_t>) {}, 0);
+  return Walk(*this, progress, nobody).estimate_work(budget);
+}
+
+bool GeneralSearch::hunts_within(uint64_t budget) const {
+  Progress progress;
+  Reporter nobody([](uint64_t, std::span<const uint8_t>) {}, 0);
+  return Walk(*this, progress, nobody).hunts_within(budget);
 }
 
 }  // namespace cpsolve

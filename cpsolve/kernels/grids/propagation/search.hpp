@@ -1,31 +1,36 @@
-// Any formula: propagate to a fixpoint, then branch on the variable that has failed most.
+// Maintained arc consistency, for any formula: propagate to a fixpoint, then branch on a cell.
+//
+// Until it has a first fill it hunts: dom/wdeg (the fewest letters for the most past failures) picks
+// the cell, and it restarts now and then. To exhaust a search it picks the crossing with the least
+// sum, over letters, of the product of its two tables' words, as rainjacket/orca-solver describes.
+// Invariant: it never restarts after a solution, so none is repeated.
 #pragma once
 
-#include <map>
-
-#include "grids/propagation/table.hpp"
-#include "grids/reporter.hpp"
+#include "grids/propagation/network.hpp"
 
 namespace cpsolve {
 
 class GeneralSearch {
  public:
   // A non-zero seed varies the order of the search.
-  GeneralSearch(Formula formula, uint64_t seed);
+  GeneralSearch(Formula formula, uint64_t seed, std::shared_ptr<Progress> progress);
 
   // Finds the solutions in which `variables` take the values of one of the assignments. With
-  // `restart`, the first assignment's search starts afresh now and then until it has a solution.
-  // Each start covers everything and none is abandoned after a solution, so none is repeated.
-  void run(const Variables& variables, const Tuples& assignments, bool restart,
-           Reporter& reporter) const;
+  // `hunt`, the first assignment's search begins with a hunt.
+  void run(const Variables& variables, const Tuples& assignments, bool hunt, Reporter& reporter) const;
+
+  // Knuth's estimate of the work to exhaust the search, from random dives that take about `budget`.
+  double estimate_work(uint64_t budget) const;
+
+  // Whether a hunt finds a solution, or shows that there is none, within some work.
+  bool hunts_within(uint64_t budget) const;
 
  private:
   class Walk;
 
-  Formula formula_;
+  Prepared prepared_;
   uint64_t seed_;
-  std::map<std::pair<const Tuples*, std::vector<uint32_t>>, Supports> supports_;
-  std::vector<const Supports*> supports_by_table_;
+  std::shared_ptr<Progress> progress_;
 };
 
 }  // namespace cpsolve

@@ -1,15 +1,15 @@
-// The values that each variable may still take, with a trail for undoing changes.
+// Trailed domains: the values that each variable may still take, and a trail for undoing changes.
+//
+// Invariant: every change that backtracking must reverse goes through `set`.
 #pragma once
 
 #include <algorithm>
 #include <utility>
 
-#include "grids/trie.hpp"
+#include "grids/bits.hpp"
+#include "grids/formula.hpp"
 
 namespace cpsolve {
-
-constexpr size_t words_for(size_t bits) { return (bits + 63) / 64; }
-constexpr uint64_t bit_of(size_t place) { return uint64_t{1} << place % 64; }
 
 // Calls `visit` with the place of each set bit of a bitset, lowest first.
 template <class Visit>
@@ -28,52 +28,51 @@ inline std::vector<uint64_t> full_bitset(size_t bits) {
 
 class State {
  public:
-  explicit State(const std::vector<uint32_t>& sizes) : sizes_(sizes.begin(), sizes.end()) {
-    for (uint32_t size : sizes) domains_.push_back(full_bitset(size));
+  explicit State(const std::vector<uint32_t>& sizes) : sizes_(sizes.begin(), sizes.end()), starts_{0} {
+    for (uint32_t size : sizes) {
+      std::ranges::copy(full_bitset(size), std::back_inserter(bits_));
+      starts_.push_back(static_cast<uint32_t>(bits_.size()));
+    }
   }
 
-  std::span<const uint64_t> domain(uint32_t variable) const { return domains_[variable]; }
+  std::span<const uint64_t> domain(uint32_t variable) const {
+    return {bits_.data() + starts_[variable], bits_.data() + starts_[variable + 1]};
+  }
   size_t size(uint32_t variable) const { return sizes_[variable]; }
   bool is_fixed(uint32_t variable) const { return sizes_[variable] == 1; }
-  bool has(uint32_t variable, Value value) const {
-    return domains_[variable][value / 64] & bit_of(value);
-  }
+  bool has(uint32_t variable, Value value) const { return bits_[starts_[variable] + value / 64] & bit_of(value); }
 
   Value lowest(uint32_t variable) const {
+    const auto bits = domain(variable);
     Value word = 0;
-    while (!domains_[variable][word]) ++word;
-    return word * 64 + static_cast<Value>(std::countr_zero(domains_[variable][word]));
+    while (!bits[word]) ++word;
+    return word * 64 + static_cast<Value>(std::countr_zero(bits[word]));
   }
 
   Value highest(uint32_t variable) const {
-    auto word = static_cast<Value>(domains_[variable].size() - 1);
-    while (!domains_[variable][word]) --word;
-    return word * 64 + 63 - static_cast<Value>(std::countl_zero(domains_[variable][word]));
+    const auto bits = domain(variable);
+    auto word = static_cast<Value>(bits.size() - 1);
+    while (!bits[word]) --word;
+    return word * 64 + 63 - static_cast<Value>(std::countl_zero(bits[word]));
   }
 
   // Removes the values that `keep` rejects. Returns whether any value is left.
   template <class Keep>
   bool narrow(uint32_t variable, Keep&& keep) {
-    auto& domain = domains_[variable];
-    uint64_t removed = 0;
-    for (Value word = 0; word < domain.size(); ++word) {
+    return remove(variable, [&](Value word, uint64_t bits) {
       uint64_t gone = 0;
-      for_each_bit(domain[word],
-                   [&](Value bit) { gone |= uint64_t{!keep(word * 64 + bit)} << bit; });
-      if (gone) set(domain[word], domain[word] & ~gone);
-      removed += static_cast<uint64_t>(std::popcount(gone));
-    }
-    if (removed) {
-      set(sizes_[variable], sizes_[variable] - removed);
-      changed.push_back(variable);
-    }
-    return sizes_[variable] != 0;
+      for_each_bit(bits, [&](Value bit) { gone |= uint64_t{!keep(word * 64 + bit)} << bit; });
+      return gone;
+    });
+  }
+
+  // The same, given a bitset of the values to keep.
+  bool keep_only(uint32_t variable, const uint64_t* kept) {
+    return remove(variable, [&](Value word, uint64_t bits) { return bits & ~kept[word]; });
   }
 
   // Changes any word, here or in a propagator, in a way that `undo` reverses.
-  void set(uint64_t& word, uint64_t value) {
-    trail_.emplace_back(&word, std::exchange(word, value));
-  }
+  void set(uint64_t& word, uint64_t value) { trail_.emplace_back(&word, std::exchange(word, value)); }
 
   size_t mark() const { return trail_.size(); }
 
@@ -82,10 +81,28 @@ class State {
   }
 
   Variables changed;  // since the search last woke their propagators
+  uint64_t work = 0;  // roughly in simple operations, as a clock that is the same on every run
 
  private:
-  std::vector<std::vector<uint64_t>> domains_;
+  template <class Gone>
+  bool remove(uint32_t variable, Gone&& gone_from) {
+    uint64_t removed = 0;
+    for (uint32_t place = starts_[variable]; place < starts_[variable + 1]; ++place) {
+      const uint64_t gone = gone_from(place - starts_[variable], bits_[place]);
+      if (!gone) continue;
+      set(bits_[place], bits_[place] & ~gone);
+      removed += count_bits(gone);
+    }
+    if (removed) {
+      set(sizes_[variable], sizes_[variable] - removed);
+      changed.push_back(variable);
+    }
+    return sizes_[variable] != 0;
+  }
+
   std::vector<uint64_t> sizes_;
+  std::vector<uint32_t> starts_;
+  std::vector<uint64_t> bits_;
   std::vector<std::pair<uint64_t*, uint64_t>> trail_;
 };
 
@@ -101,6 +118,8 @@ class Propagator {
   const Variables watched;
   const bool is_idempotent;  // so its own changes need not wake it
   bool is_queued = false;
+  bool needs_fixed = false;  // so a variable wakes it only by becoming fixed
+  uint64_t rows_left = 0;    // of a table, roughly. Those with the fewest run first.
 };
 
 }  // namespace cpsolve

@@ -1,0 +1,151 @@
+"""Planning the join: which tables prune, whether to halve or split into cases, and the order."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import combinations, product
+
+from cpsolve.backends.native.bridge import Converter
+from cpsolve.backends.native.cases import disjunctions
+from cpsolve.backends.native.join import Choices, case_tables
+from cpsolve.backends.native.order import Route, Router
+from cpsolve.formula.primitives import Formula, Table, Variables
+from cpsolve.formula.symmetry import is_symmetric
+from cpsolve.kernels import _grids
+
+_MOST_TABLES = 128
+
+_BEAM_WIDTH = 4
+# A table that lets through more than this share of its combinations is not worth following.
+_LOOSE = 0.75
+_LARGEST_CLIQUE = 4
+# What it costs to plan and index a case, for each word of its tables, in the units of a Route.
+_INDEX_COST = 60
+
+
+@dataclass(frozen=True)
+class Case:
+    """One search of the join, as planned."""
+
+    choices: Choices
+    cost: float
+    weights: Sequence[float]
+    """Of the work under each word of its first leading table."""
+    second_words: int
+
+
+def fits_join(formula: Formula) -> bool:
+    return len(formula.alphabet) <= _grids.MAX_LETTERS and len(formula.word_tables) <= _MOST_TABLES
+
+
+def plan_join(formula: Formula, convert: Converter) -> list[Case]:
+    """The cheapest way, by the estimates: whole, halved, or in disjoint cases."""
+    letters = formula.letter_variables
+    lines = [table for table in formula.word_tables if max(table.variables) < letters]
+    used = _pruning(formula, lines)
+    ways = []
+    if halved := _halved(formula, used):
+        ways.append([_plan(formula, halved, convert)])
+    if not halved or len(halved.tables) < len(used):
+        ways.append([_plan(formula, Choices(used, _pairs(formula)), convert)])
+    best = min(ways, key=_cost)
+    for options in disjunctions(formula):
+        indexing = len(options) * _INDEX_COST * sum(len(table.rows) for table in lines) / 2
+        cases: list[Case] = []
+        while len(cases) < len(options) and indexing + _cost(cases) < _cost(best):
+            own, earlier = options[len(cases)], options[: len(cases)]
+            cases.append(_plan(formula, Choices(used, [own], earlier), convert))
+        if indexing + _cost(cases) < _cost(best):
+            best = cases
+    return best
+
+
+def _cost(cases: Sequence[Case]) -> float:
+    return sum(case.cost for case in cases)
+
+
+def _pruning(formula: Formula, lines: list[Table]) -> list[int]:
+    """The places of the tables to follow. Each variable is in at least one."""
+    tight = [table for table in lines if not _is_loose(formula, table)]
+    covered = {variable for table in tight for variable in table.variables}
+    return [
+        place
+        for place, table in enumerate(formula.word_tables)
+        if max(table.variables) < formula.letter_variables
+        and not (_is_loose(formula, table) and covered.issuperset(table.variables))
+    ]
+
+
+def _is_loose(formula: Formula, table: Table) -> bool:
+    return len(table.rows) > _LOOSE * math.prod(formula.sizes[v] for v in table.variables)
+
+
+def _pairs(formula: Formula) -> list[Table]:
+    """Tables of two, for the letters that must differ and the first letters of each order."""
+    pairs = list(product(range(len(formula.alphabet)), repeat=2))
+    unequal, ordered = (
+        tuple(p for p in pairs if p[0] != p[1]),
+        tuple(p for p in pairs if p[0] <= p[1]),
+    )
+    tables = [Table((smaller[0], larger[0]), ordered) for smaller, larger in formula.orders]
+    for (members,) in formula.distincts:
+        if len(members[0]) == 1 and len(members) <= _LARGEST_CLIQUE:
+            tables += (Table(one + other, unequal) for one, other in combinations(members, 2))
+    return [
+        table
+        for table in tables[:_MOST_TABLES]
+        if formula.letter_variables > max(table.variables) > min(table.variables)
+        and not _is_loose(formula, table)
+    ]
+
+
+def _halved(formula: Formula, used: list[int]) -> Choices | None:
+    """Only the tables whose mirror images are tables too may prune the half that is searched."""
+    mirror = formula.mirror
+    if not mirror:
+        return None
+    rows = {formula.word_tables[t].variables: id(formula.word_tables[t].rows) for t in used}
+    paired = [
+        place
+        for place, (line, own) in zip(used, rows.items(), strict=True)
+        if rows.get(tuple(mirror[variable] for variable in line)) == own
+    ]
+    if len({v for place in paired for v in formula.word_tables[place].variables}) < len(mirror):
+        return None
+    has_sums = bool(formula.sums or formula.objective)
+    may_bound = has_sums and is_symmetric(replace(formula, orders=()), mirror)
+    return Choices(paired, mirror=mirror, may_bound=may_bound)
+
+
+def _plan(formula: Formula, choices: Choices, convert: Converter) -> Case:
+    tables = case_tables(formula, choices)
+    converted = convert.tables(tables)
+    estimator = _grids.Estimator(converted, formula.letter_variables)
+    route = _route(tables, estimator, choices)
+    choices = choices._replace(leads=route.leads, busiest_step=route.busiest_step)
+    if choices.mirror:
+        costs = estimator.costs_in_first_word(choices.to_kernel(formula, converted))
+        letters = range(len(formula.alphabet))
+        ranked = (sorted(letters, key=each.__getitem__) for each in costs[: len(letters)])
+        choices = choices._replace(precedence=[list(map(each.index, letters)) for each in ranked])
+    first = route.leads[0]
+    weights = estimator.weigh_first_words(converted[first], first)
+    second_words = estimator.words_left(route.leads[:2][-1])
+    return Case(choices, route.cost / (2 if choices.mirror else 1), weights, second_words)
+
+
+def _route(tables: Sequence[Table], estimator: _grids.Estimator, choices: Choices) -> Route:
+    firsts = list(_first_leads(tables, choices.mirror))
+    if choices.excluded is not None:  # a case starts at or beside its own table, so needs no beam
+        firsts = sorted(firsts, key=estimator.words_left)[:3]
+    return Router(tables, estimator).cheapest(
+        firsts, _BEAM_WIDTH if choices.excluded is None else 2
+    )
+
+
+def _first_leads(tables: Sequence[Table], mirror: Variables) -> Iterator[int]:
+    """Of a table and its mirror image, only one need be tried."""
+    for place, table in enumerate(tables):
+        image = tuple(mirror[v] for v in table.variables) if mirror else table.variables
+        if table.variables <= image:
+            yield place

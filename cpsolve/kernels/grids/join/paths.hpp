@@ -1,0 +1,162 @@
+// Vector paths: the few operations that differ by instruction set.
+//
+// Invariant: every path gives the same results in the same order. Only functions marked for an
+// instruction set, and what is inlined into them, may hold its instructions.
+#pragma once
+
+#include "grids/join/stages.hpp"
+
+#if defined(__x86_64__) && defined(__GNUC__)
+#include <immintrin.h>
+#define CPSOLVE_AVX2 __attribute__((target("avx2,bmi,bmi2,popcnt"), flatten))
+#define CPSOLVE_AVX512 \
+  __attribute__((target("avx2,bmi,bmi2,popcnt,avx512f,avx512bw,avx512dq,avx512vl,avx512bitalg,avx512vpopcntdq"), flatten))
+#endif
+
+namespace cpsolve {
+
+struct Portable {
+  static constexpr Layout kLayout = Layout::kBitsets;
+
+  // The words of a block whose letter in each plane is in the set beside it.
+  static uint64_t scan(const Plane* planes, const LetterSet* sets, size_t count) {
+    uint64_t fit = ~uint64_t{0};
+    for (size_t k = 0; k < count; ++k) {
+      for_each_bit(fit, [&](uint32_t place) { fit ^= (~sets[k] >> planes[k].letters[place] & 1) << place; });
+    }
+    return fit;
+  }
+
+  // Appends the pages of the summaries' AND, which follow the key in each record.
+  static void intersect(const uint64_t* const* records, size_t count, size_t pages, Item start,
+                          uint64_t* bits, Item* starts) {
+    for (size_t page = 0; page < pages; ++page) {
+      uint64_t all = records[0][1 + page];
+      for (size_t k = 1; k < count; ++k) all &= records[k][1 + page];
+      bits[page] = all;
+      starts[page] = {start.bits + 64 * page};
+    }
+  }
+
+  // Drops the empty sets from `first` on.
+  static void squeeze(ItemSets& sets, size_t first) {
+    uint64_t* bits = sets.bits.data();
+    Item* starts = sets.starts.data();
+    size_t kept = first;
+    for (size_t i = first, end = sets.count; i < end; ++i) {
+      starts[kept] = starts[i];
+      kept += (bits[kept] = bits[i]) != 0;
+    }
+    sets.count = kept;
+  }
+
+  // Takes one item from each set from `first` on, and drops those that this empties.
+  static void take_lowest(ItemSets& sets, size_t first, Item* taken) {
+    uint64_t* bits = sets.bits.data();
+    Item* starts = sets.starts.data();
+    size_t kept = first;
+    for (size_t i = first, end = sets.count; i < end; ++i) {
+      const uint64_t set = bits[i];
+      const Item start = starts[kept] = starts[i];
+      *taken++ = {start.bits + static_cast<uint64_t>(std::countr_zero(set))};
+      kept += (bits[kept] = set & (set - 1)) != 0;
+    }
+    sets.count = kept;
+  }
+
+  template <auto Loop, class... Arguments>
+  static void compiled(Arguments... arguments) {
+    Loop(arguments...);
+  }
+};
+
+#ifdef CPSOLVE_AVX2
+struct Avx2 : Portable {
+  static constexpr Layout kLayout = Layout::kSplitLetters;
+
+  // A shuffle fetches each letter's byte of the set, and the next plane has its bit in that byte.
+  CPSOLVE_AVX2 static uint64_t scan(const Plane* planes, const LetterSet* sets, size_t count) {
+    __m256i missing[2] = {};
+    for (size_t k = 0; k < count; ++k) {
+      const __m256i set = _mm256_set1_epi64x(static_cast<int64_t>(sets[k]));
+      const auto* halves = reinterpret_cast<const __m256i*>(planes + 2 * k);
+      for (size_t half = 0; half < 2; ++half) {
+        missing[half] |= _mm256_andnot_si256(_mm256_shuffle_epi8(set, halves[half]), halves[2 + half]);
+      }
+    }
+    uint64_t fit = 0;
+    for (size_t half = 0; half < 2; ++half) {
+      const int bits = _mm256_movemask_epi8(_mm256_cmpeq_epi8(missing[half], __m256i{}));
+      fit |= uint64_t{static_cast<uint32_t>(bits)} << 32 * half;
+    }
+    return fit;
+  }
+
+  CPSOLVE_AVX2 static void intersect(const uint64_t* const* records, size_t count, size_t pages,
+                                     Item start, uint64_t* bits, Item* starts) {
+    __m256i start_of = _mm256_set1_epi64x(static_cast<int64_t>(start.bits)) + _mm256_setr_epi64x(0, 64, 128, 192);
+    size_t page = 0;
+    do {
+      __m256i all = *reinterpret_cast<const __m256i_u*>(records[0] + 1 + page);
+      for (size_t k = 1; k < count; ++k) all &= *reinterpret_cast<const __m256i_u*>(records[k] + 1 + page);
+      *reinterpret_cast<__m256i_u*>(bits + page) = all;
+      *reinterpret_cast<__m256i_u*>(starts + page) = start_of;
+      start_of += _mm256_set1_epi64x(256);
+    } while ((page += 4) < pages);
+  }
+
+  template <auto Loop, class... Arguments>
+  CPSOLVE_AVX2 static void compiled(Arguments... arguments) {
+    Loop(arguments...);
+  }
+};
+
+struct Avx512 : Avx2 {
+  static constexpr Layout kLayout = Layout::kLetters;
+
+  CPSOLVE_AVX512 static uint64_t scan(const Plane* planes, const LetterSet* sets, size_t count) {
+    __mmask64 fit = ~__mmask64{0};
+    for (size_t k = 0; k < count; ++k) {
+      const __m512i set = _mm512_set1_epi64(static_cast<int64_t>(sets[k]));
+      fit = _mm512_mask_bitshuffle_epi64_mask(fit, set, _mm512_load_si512(planes + k));
+    }
+    return fit;
+  }
+
+  CPSOLVE_AVX512 static void squeeze(ItemSets& sets, size_t first) { sift<false>(sets, first, nullptr); }
+
+  CPSOLVE_AVX512 static void take_lowest(ItemSets& sets, size_t first, Item* taken) {
+    sift<true>(sets, first, taken);
+  }
+
+  template <auto Loop, class... Arguments>
+  CPSOLVE_AVX512 static void compiled(Arguments... arguments) {
+    Loop(arguments...);
+  }
+
+ private:
+  template <bool Takes>
+  CPSOLVE_AVX512 static void sift(ItemSets& sets, size_t first, Item* taken) {
+    uint64_t* bits = sets.bits.data();
+    Item* starts = sets.starts.data();
+    size_t kept = first;
+    for (size_t i = first, end = sets.count; i < end; i += 8) {
+      __m512i set = _mm512_loadu_si512(bits + i);
+      const __m512i start = _mm512_loadu_si512(starts + i);
+      if constexpr (Takes) {
+        const __m512i below = _mm512_sub_epi64(set, _mm512_set1_epi64(1));
+        _mm512_storeu_si512(taken + i - first, _mm512_add_epi64(start, _mm512_popcnt_epi64(below & ~set)));
+        set &= below;
+      }
+      const auto in_list = static_cast<__mmask8>(lowest_bits(std::min<size_t>(end - i, 8)));
+      const __mmask8 left = _mm512_mask_test_epi64_mask(in_list, set, set);
+      _mm512_storeu_si512(bits + kept, _mm512_maskz_compress_epi64(left, set));
+      _mm512_storeu_si512(starts + kept, _mm512_maskz_compress_epi64(left, start));
+      kept += static_cast<size_t>(std::popcount(left));
+    }
+    sets.count = kept;
+  }
+};
+#endif
+
+}  // namespace cpsolve

@@ -1,0 +1,274 @@
+#include "grids/join/search.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <utility>
+
+#include "grids/join/bounds.hpp"
+#include "grids/join/checker.hpp"
+#include "grids/join/stages.hpp"
+
+namespace cpsolve {
+namespace {
+
+const bool TASKS = getenv("TASKS");
+Formula with_tables(Formula formula, const std::vector<Table>& more) {
+  formula.tables.insert(formula.tables.end(), more.begin(), more.end());
+  return formula;
+}
+
+template <class Keep>
+void keep_if(Items& list, Keep&& keep) {
+  size_t kept = 0;
+  for (size_t i = 0; i < list.count; ++i) kept += keep(list.items[kept] = list.items[i], kept);
+  list.count = kept;
+}
+
+}  // namespace
+
+struct JoinSearch::Built {
+  struct Bound {
+    RunningSum running;
+    const Sum* sum;  // null for the objective
+  };
+
+  Built(const JoinSearch& search, const Weave& weave, Reporter& reporter)
+      : index(weave, {layout_for(search.path_), search.plan_.busiest_step, search.max_bytes_}, reporter),
+        checker(with_tables(search.checks_, weave.unenforced)),
+        corner(corner_of(search.plan_)) {
+    if (weave.is_empty) return;
+    for (size_t step = 0; step < index.steps.size(); ++step) {
+      stages.push_back(stages_for(search.path_, index.steps[step]));
+      pairs.push_back(mirrored_pair(search.plan_, step));
+    }
+    number_first_words(*search.plan_.tables[search.plan_.leads[0]].rows, weave.lead(0).rows);
+    if (!search.may_bound_) return;
+    const Formula& formula = checker.formula();
+    for (const Sum& sum : formula.sums) {
+      reporter.flush();
+      RunningSum running(sum, formula, weave, index);
+      if (running.can_prune(sum.low, sum.high)) bounds.push_back({std::move(running), &sum});
+      if (bounds.size() == kMostBounds) break;
+    }
+    if (formula.objective) bounds.push_back({RunningSum(*formula.objective, formula, weave, index), nullptr});
+  }
+
+  // The first step's words are in the order of its rows, which are those planned less some.
+  void number_first_words(const Tuples& planned, const SharedTuples& kept) {
+    const RowFinder finder(kept, kept->arity);
+    Positions places(kept->arity);
+    std::iota(places.begin(), places.end(), 0);
+    for (size_t row = 0; row < planned.count; ++row) first_words.push_back(finder.find(planned[row].data(), places.data()));
+  }
+
+  static constexpr size_t kMostBounds = 16;  // each costs memory for every word, and time
+
+  Index index;
+  Checker checker;
+  std::optional<uint32_t> corner;
+  std::vector<std::optional<std::pair<uint32_t, uint32_t>>> pairs;  // by step
+  std::vector<Stages> stages;                                       // that look each step up
+  std::vector<Bound> bounds;
+  RowNumbers first_words;  // by planned row
+};
+
+class JoinSearch::Walk {
+ public:
+  Walk(const JoinSearch& search, const Slice& slice, Reporter& reporter)
+      : plan_(search.plan_),
+        built_(*search.built_),
+        steps_(built_.index.steps),
+        progress_(*search.progress_),
+        slice_(slice),
+        reporter_(reporter),
+        totals_(steps_.size() * built_.bounds.size() * kChunk),
+        grid_(built_.checker.scratch()),
+        image_(grid_) {
+    for (size_t step = 0; step < steps_.size(); ++step) {
+      levels_.emplace_back(steps_[step], step + 1 < steps_.size() ? &steps_[step + 1] : nullptr);
+    }
+  }
+
+  ~Walk() { progress_.nodes += nodes_; }
+
+  void run() {
+    Items& firsts = levels_[0].candidates;
+    for (uint32_t row : slice_.first_rows) {
+      const uint32_t word = built_.first_words.at(row);
+      if (word != RowFinder::kNone) firsts.items[firsts.count++] = Item::of(0, word);
+      if (firsts.count == kChunk) extend(0, !plan_.mirror.empty());
+    }
+    extend(0, !plan_.mirror.empty());
+  }
+
+ private:
+  const uint8_t* letters_of(size_t step, Item candidate) const {
+    return steps_[step].spelling.data() + candidate.number() * steps_[step].variables.size();
+  }
+
+  // Takes on the candidates that have been collected at a step. They are `tied` if, so far, they
+  // agree with their mirror images, so that neither half has been chosen.
+  void extend(size_t step, bool tied) {
+    Items& candidates = levels_[step].candidates;
+    keep_within_slice(step, candidates);
+    if (!tied || !built_.pairs[step]) return search_under(step, tied);
+
+    const auto [in_first, in_this] = *built_.pairs[step];
+    Items still_tied;
+    keep_if(candidates, [&, own = in_first, mirrored = in_this](Item candidate, size_t) {
+      Item ancestor = candidate;
+      for (size_t above = step; above-- > 0;) ancestor = levels_[above].candidates.items[ancestor.parent()];
+      const uint8_t* first = letters_of(0, ancestor);
+      const auto& precedence = plan_.precedence[built_.corner ? first[*built_.corner] : 0];
+      const uint32_t one = precedence[first[own]], other = precedence[letters_of(step, candidate)[mirrored]];
+      still_tied.items[still_tied.count] = candidate;
+      still_tied.count += one == other;
+      return one < other;
+    });
+    search_under(step, false);
+    std::copy_n(still_tied.items, candidates.count = still_tied.count, candidates.items);
+    search_under(step, true);
+  }
+
+  void keep_within_slice(size_t step, Items& candidates) const {
+    const Variables& variables = steps_[step].variables;
+    if (step == std::min<size_t>(1, steps_.size() - 1) && slice_.modulus > 1) {
+      keep_if(candidates, [&](Item candidate, size_t) {
+        uint64_t hash = 0;
+        for (uint8_t letter : std::span(letters_of(step, candidate), variables.size())) {
+          hash = (hash + letter + 1) * 0x9E3779B97F4A7C15u;
+        }
+        return (hash >> 32) % slice_.modulus == slice_.residue;
+      });
+    }
+    for (size_t pin = 0; pin < slice_.pins.size(); ++pin) {
+      const auto position = std::ranges::find(variables, slice_.pinned[pin]) - variables.begin();
+      if (position == std::ssize(variables)) continue;
+      keep_if(candidates, [&](Item each, size_t) { return letters_of(step, each)[position] == slice_.pins[pin]; });
+    }
+  }
+
+  int64_t* totals_of(size_t step, size_t bound) { return &totals_[(step * built_.bounds.size() + bound) * kChunk]; }
+
+  // One bound at a time drops candidates, and then all note the totals of those that are left.
+  void keep_within_bounds(size_t step, Items& candidates) {
+    for (const bool drops : {true, false}) {
+      for (size_t bound = 0; bound < built_.bounds.size(); ++bound) {
+        const auto& [running, sum] = built_.bounds[bound];
+        const int64_t low = (sum ? sum->low : progress_.best + 1) - running.most_after[step];
+        const int64_t high = (sum ? sum->high : Progress::kHighest) - running.least_after[step];
+        const int64_t* parts = running.parts[step].data();
+        const int64_t* before = step ? totals_of(step - 1, bound) : nullptr;
+        int64_t* totals = totals_of(step, bound);
+        keep_if(candidates, [&](Item candidate, size_t place) {
+          const int64_t total = totals[place] = parts[candidate.number()] + (before ? before[candidate.parent()] : 0);
+          return (low <= total && total <= high) || !drops;
+        });
+      }
+      if (built_.bounds.size() < 2) break;
+    }
+  }
+
+  // Searches under every candidate at a step, and leaves it with none.
+  void search_under(size_t step, bool tied) {
+    Level& level = levels_[step];
+    keep_within_bounds(step, level.candidates);
+    if (!TASKS) nodes_ += level.candidates.count;
+    if (step + 1 == levels_.size()) {
+      for (size_t i = 0; i < level.candidates.count; ++i) finish(level.candidates.items[i], tied);
+    } else if (level.candidates.count) {
+      look_up(step, tied);
+    }
+    level.candidates.count = 0;
+    reporter_.tick();
+  }
+
+  void look_up(size_t step, bool tied) {
+    Level& level = levels_[step];
+    Items& children = levels_[step + 1].candidates;
+    const Stages& stages = built_.stages[step + 1];
+    stages.place(built_.index.edges, steps_[step], steps_[step + 1], level);
+    for (bool are_all_ready = false; level.blocks.count;) {
+      while (level.blocks.count && level.words.count < kChunk) {
+        stages.spread(level.blocks, level.opening);
+        if (TASKS) nodes_ += level.opening.count;
+        stages.open(steps_[step + 1], level);
+      }
+      if (!are_all_ready) {
+        are_all_ready = level.words.count >= level.candidates.count;
+        for (size_t i = 0; i < std::min(level.words.count, level.candidates.count); ++i) {
+          make_ready(step, are_all_ready ? i : level.words.starts[i].parent());
+        }
+      }
+      while (level.words.count) {
+        stages.spread(level.words, children);
+        if (children.count == kChunk) extend(step + 1, tied);
+      }
+    }
+    if (children.count) extend(step + 1, tied);
+  }
+
+  // Notes where a candidate's strands are, for its children to go on from.
+  void make_ready(size_t step, size_t place) {
+    const Step &here = steps_[step], &next = steps_[step + 1];
+    const Item candidate = levels_[step].candidates.items[place];
+    const uint32_t* bases = levels_[step].bases.data() + candidate.parent() * here.live;
+    const uint8_t* letters = here.read.data() + candidate.number() * here.live;
+    const uint32_t* onward = built_.index.edges.onward.data();
+    uint32_t* ready = levels_[step + 1].bases.data() + place * next.live;
+    for (const auto [from, to] : next.reading) ready[to] = onward[bases[from] + letters[from]];
+    for (const auto [from, to] : next.waiting) ready[to] = bases[from] + letters[from];
+  }
+
+  void finish(Item candidate, bool tied) {
+    Value* values = grid_.values.data();
+    for (size_t step = levels_.size(); step-- > 0;) {
+      const uint8_t* letter = letters_of(step, candidate);
+      for (uint32_t variable : steps_[step].variables) values[variable] = *letter++;
+      if (step) candidate = levels_[step - 1].candidates.items[candidate.parent()];
+    }
+    report(grid_);
+    // The image of a grid that is tied to the end is found for itself.
+    if (plan_.mirror.empty() || tied) return;
+    std::ranges::transform(plan_.mirror, image_.values.begin(), [&](uint32_t v) { return values[v]; });
+    report(image_);
+  }
+
+  void report(Checker::Scratch& grid) {
+    const Checker& checker = built_.checker;
+    if (!checker.accepts(grid)) return;
+    if (checker.formula().objective && !progress_.improve(checker.objective(grid))) return;
+    reporter_.add({grid.values.data(), plan_.variables});
+  }
+
+  const JoinPlan& plan_;
+  const Built& built_;
+  const std::vector<Step>& steps_;
+  Progress& progress_;
+  const Slice& slice_;
+  Reporter& reporter_;
+  std::vector<Level> levels_;
+  std::vector<int64_t> totals_;  // by step, bound and candidate
+  Checker::Scratch grid_, image_;
+  uint64_t nodes_ = 0;
+};
+
+JoinSearch::JoinSearch(JoinPlan plan, Formula checks, bool may_bound, std::string path, size_t max_bytes,
+                       std::shared_ptr<Progress> progress)
+    : plan_(std::move(plan)),
+      checks_(std::move(checks)),
+      may_bound_(may_bound),
+      path_(std::move(path)),
+      max_bytes_(max_bytes),
+      progress_(std::move(progress)) {}
+
+JoinSearch::~JoinSearch() = default;
+
+void JoinSearch::run(const Slice& slice, Reporter& reporter) const {
+  if (const std::lock_guard lock(building_); !built_) {
+    built_ = std::make_unique<Built>(*this, Weave(plan_.tables, plan_.leads, plan_.variables), reporter);
+  }
+  if (!built_->index.steps.empty()) Walk(*this, slice, reporter).run();
+}
+
+}  // namespace cpsolve

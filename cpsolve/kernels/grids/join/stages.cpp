@@ -1,0 +1,199 @@
+#include "grids/join/stages.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <stdexcept>
+
+#include "grids/join/paths.hpp"
+
+namespace cpsolve {
+namespace {
+
+// The loops are unrolled for the usual numbers of crossings. A width of 0 stands for any other.
+constexpr size_t kMaxUnrolledWidth = 10;
+
+// Some blocks of a summary, from any one on.
+uint64_t window(const uint64_t* summary, size_t first) {
+  if constexpr (std::endian::native == std::endian::little) {
+    uint64_t bits;
+    std::memcpy(&bits, reinterpret_cast<const char*>(summary) + first / 8, sizeof bits);
+    return bits >> first % 8;
+  } else {
+    return summary[first / 64] >> first % 64 | summary[first / 64 + 1] << 1 << (63 - first % 64);
+  }
+}
+
+// Each load here depends on the one before. Short loops, one for each, let many be under way at once.
+template <size_t Strands>
+void follow(const Edges& edges, const Step& step, size_t strands, Level& level) {
+  constexpr size_t kWhole = (Strands + kSlack - 1) / kSlack * kSlack;
+  const size_t count = level.candidates.count, live = step.live;
+  const uint32_t* all_bases = level.bases.data();
+  const uint8_t* all_letters = step.read.data();
+  uint32_t* labels = level.labels.data();
+  for (size_t i = 0; i < count; ++i) {
+    const Item candidate = level.candidates.items[i];
+    const uint32_t* __restrict bases = all_bases + candidate.parent() * live;
+    const uint8_t* __restrict letters = all_letters + candidate.number() * live;
+    uint32_t* __restrict followed = labels + i * strands;
+#pragma GCC unroll 1
+    for (size_t k = 0; k < (Strands ? kWhole : strands); ++k) followed[k] = bases[k] + letters[k];
+  }
+  const uint32_t* label_of = edges.label.data();
+#pragma GCC unroll 8
+  for (size_t i = 0; i < count * strands; ++i) labels[i] = label_of[labels[i]];
+}
+
+template <class Path, size_t Width, bool IsRanged>
+void place(const Edges& edges, const Step& step, const Step& next, Level& level) {
+  const size_t width = Width ? Width : next.crossings.size(), strands = width + IsRanged;
+  follow<Width ? Width + IsRanged : 0>(edges, step, strands, level);
+  const size_t count = level.candidates.count, pages = next.pages, stride = 1 + pages;
+  const uint32_t* labels = level.labels.data();
+  const Range* ranges = next.ranges.data();
+  const Range everything{0, static_cast<uint32_t>(next.present.size()), 0};
+  uint64_t* keys = level.keys.data();
+  uint64_t* bits = level.blocks.bits.data();
+  Item* starts = level.blocks.starts.data();
+  const uint64_t *tables[Width ? Width : kMaxCrossings], *records[Width ? Width : kMaxCrossings];
+  for (size_t k = 0; k < width; ++k) tables[k] = next.crossings[k].records.data();
+  const auto read_records = [&] {
+    for (size_t k = 0; k < width; ++k) keys[k] = *(records[k] = tables[k] + labels[k] * stride);
+  };
+  size_t sets = 0;
+  if (!IsRanged && width && pages) {
+    for (size_t i = 0; i < count; ++i, keys += strands, labels += strands, sets += pages) {
+      read_records();
+      Path::intersect(records, width, pages, Item::of(i, 0), bits + sets, starts + sets);
+    }
+  } else {
+    for (size_t i = 0; i < count; ++i, keys += strands, labels += strands) {
+      read_records();
+      const Range range = IsRanged ? ranges[labels[width]] : everything;
+      if constexpr (IsRanged) keys[width] = range.words;
+      size_t done = 0;
+      do {
+        uint64_t blocks = bit_of(std::min<size_t>(range.blocks - done, kWindowBlocks)) - 1;
+        for (size_t k = 0; pages && k < width; ++k) blocks &= window(records[k] + 1, range.first_block + done);
+        bits[sets] = blocks;
+        starts[sets++] = Item::of(i, range.first_block + done);
+      } while ((done += kWindowBlocks) < range.blocks);
+    }
+  }
+  level.blocks.count = sets;
+  Path::squeeze(level.blocks, 0);
+}
+
+template <class Path, size_t Width, bool IsRanged, bool IsStored>
+void open(const Step& next, Level& level) {
+  const size_t width = Width ? Width : next.crossings.size();
+  const size_t first = level.words.count, count = level.opening.count;
+  const uint64_t* all_keys = level.keys.data();
+  const uint64_t* present = next.present.data();
+  const uint64_t* bitsets = next.bitsets.data();
+  const Plane* planes = next.planes.data();
+  uint64_t* bits = level.words.bits.data() + first;
+  Item* starts = level.words.starts.data() + first;
+  for (size_t i = 0; i < count; ++i) {
+    const Item item = level.opening.items[i];
+    const size_t block = item.number();
+    const uint64_t* keys = all_keys + item.parent() * (width + IsRanged);
+    uint64_t fit = present[block];
+    if constexpr (IsRanged) fit &= keys[width];
+    if constexpr (IsStored) {
+      for (size_t k = 0; k < width; ++k) fit &= bitsets[keys[k] + block];
+    } else {
+      fit &= Path::scan(planes + block * width * (Path::kLayout == Layout::kSplitLetters ? 2 : 1), keys, width);
+    }
+    bits[i] = fit;
+    starts[i] = {item.bits + block * (kBlockWords - 1)};
+  }
+  level.opening.count = 0;
+  level.words.count += count;
+  Path::squeeze(level.words, first);
+}
+
+// Each pass takes one item from every set, so its length is known when it starts.
+template <class Path>
+void spread(ItemSets& sets, Items& list) {
+  while (sets.count && list.count < kChunk) {
+    const size_t taken = std::min(sets.count, kChunk - list.count);
+    Path::take_lowest(sets, sets.count - taken, list.items + list.count);
+    list.count += taken;
+  }
+}
+
+template <class Path, size_t Width, bool IsRanged>
+Stages stages_of([[maybe_unused]] bool is_stored) {
+  Stages stages{Path::template compiled<place<Path, Width, IsRanged>>,
+                Path::template compiled<open<Path, Width, IsRanged, false>>,
+                Path::template compiled<spread<Path>>};
+  if constexpr (Path::kLayout == Layout::kBitsets) {
+    if (is_stored) stages.open = open<Path, Width, IsRanged, true>;
+  }
+  return stages;
+}
+
+template <class Path, size_t Width = kMaxUnrolledWidth>
+Stages unrolled_for(const Step& next) {
+  if constexpr (Width > 0) {
+    if (next.crossings.size() != Width) return unrolled_for<Path, Width - 1>(next);
+  }
+  const bool is_stored = !next.bitsets.empty();
+  return next.ranges.empty() ? stages_of<Path, Width, false>(is_stored) : stages_of<Path, Width, true>(is_stored);
+}
+
+size_t most_sets_of_blocks(const Step* next) {
+  if (!next) return 0;
+  return next->ranges.empty() ? next->present.size() / kWindowBlocks + 1 : next->most_windows;
+}
+
+}  // namespace
+
+Level::Level(const Step& step, const Step* next)
+    : bases(kChunk * step.live + kSlack),
+      labels(next ? kChunk * (next->crossings.size() + 1) + kSlack : 0),
+      keys(next ? kChunk * (next->crossings.size() + 1) : 0),
+      blocks(kChunk * most_sets_of_blocks(next)),
+      words(2 * kChunk) {
+  for (size_t i = 0; i < kChunk; ++i) std::ranges::copy(step.starts, &bases[i * step.live]);
+}
+
+std::vector<std::string> vector_paths() {
+  std::vector<std::string> paths{"portable"};
+#ifdef CPSOLVE_AVX2
+  if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("bmi") || !__builtin_cpu_supports("bmi2")) {
+    return paths;
+  }
+  paths.insert(paths.begin(), "avx2");
+  if (__builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&
+      __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512bitalg") &&
+      __builtin_cpu_supports("avx512vpopcntdq")) {
+    paths.insert(paths.begin(), "avx512");
+  }
+#endif
+  return paths;
+}
+
+Layout layout_for([[maybe_unused]] const std::string& path) {
+#ifdef CPSOLVE_AVX2
+  if (path == "avx512") return Avx512::kLayout;
+  if (path == "avx2") return Avx2::kLayout;
+#endif
+  return Portable::kLayout;
+}
+
+Stages stages_for(const std::string& path, const Step& next) {
+  const auto paths = vector_paths();
+  if (std::ranges::find(paths, path) == paths.end()) {
+    throw std::invalid_argument("this machine has no vector path named " + path);
+  }
+  if (next.crossings.size() > kMaxCrossings) throw std::invalid_argument("too many crossings");
+#ifdef CPSOLVE_AVX2
+  if (path == "avx512") return unrolled_for<Avx512>(next);
+  if (path == "avx2") return unrolled_for<Avx2>(next);
+#endif
+  return unrolled_for<Portable>(next);
+}
+
+}  // namespace cpsolve

@@ -1,0 +1,123 @@
+"""The join engine on any slots, rules and order, and how `auto` chooses it."""
+
+import random
+import threading
+from itertools import combinations, product
+
+import pytest
+from brute_force import all_fills
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from inline import InOrder, fills_on
+from problems import problems_with_a_tree, problems_with_rules, rectangles
+from small_lists import THREES
+
+import cpsolve
+from cpsolve.backends.native import join, planning
+from cpsolve.kernels import _grids
+
+pytestmark = pytest.mark.filterwarnings("ignore::cpsolve.Notice")
+
+PATHS = [f"native:join:{path}" for path in _grids.vector_paths()]
+ORDERS = st.permutations(range(10))
+CUBES = st.sampled_from([1, 7, 400])
+
+
+def fills_in_order(spec, problem, order, cubes):
+    run = cpsolve.solve(problem, backend=InOrder(spec, order, cubes), jobs=2)
+    return sorted(fill.letters for fill in run)
+
+
+@settings(max_examples=250)
+@given(problems_with_rules(), ORDERS, CUBES)
+def test_any_order_on_any_slots_and_rules(case, order, cubes):
+    problem, alphabet = case
+    expected = all_fills(problem, alphabet)
+    for spec in PATHS:
+        assert fills_in_order(spec, problem, order, cubes) == expected
+
+
+@settings(max_examples=80)
+@given(rectangles(), ORDERS, CUBES, st.sampled_from(PATHS))
+def test_any_order_on_rectangles_halved_or_not(problem, order, cubes, spec):
+    assert fills_in_order(spec, problem, order, cubes) == fills_on("reference", problem, cubes=1)
+
+
+@settings(max_examples=200)
+@given(problems_with_a_tree(), CUBES)
+def test_disjoint_cases_cover_the_search_once(case, cubes):
+    problem, alphabet, rule = case
+    problem.add(rule)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(planning, "_INDEX_COST", -(10**9))  # so that any disjunction is split
+        assert fills_on("native:join", problem, cubes) == all_fills(problem, alphabet)
+
+
+@settings(max_examples=40)
+@given(st.randoms(use_true_random=True), ORDERS, CUBES, st.sampled_from([0, 2**30]))
+def test_lists_that_cross_block_boundaries(rng, order, cubes, max_bytes):
+    """Hundreds of words a slot, so that look-ups and ranges span blocks, on few variables."""
+    alphabet = "abcdefg"[: rng.randint(5, 7)]
+    words = rng.sample(list(map("".join, product(alphabet, repeat=4))), rng.choice([63, 65, 129, 600]))
+    slots = [[rng.randrange(6) for _ in range(4)]] + [rng.sample(range(6), 4) for _ in range(3)]
+    problem = cpsolve.Problem(cpsolve.Grid(slots[rng.randrange(2) :]), words, kind="any")
+    problem.add(problem.weighted({x: rng.randint(0, 9) for x in alphabet}) < rng.randint(20, 40))
+    expected = fills_on("native:general", problem, cubes=1)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(join, "MAX_INDEX_BYTES", max_bytes)
+        for spec in PATHS:
+            assert fills_in_order(spec, problem, order, cubes) == expected
+
+
+@pytest.mark.parametrize("spec", PATHS)
+def test_a_range_of_more_blocks_than_a_summary_s_window(spec):
+    rng = random.Random(1)
+    words = {"".join(rng.choices("ab") + rng.choices("abcdefgh", k=5)) for _ in range(12_000)}
+    pairs = {"aa", "ab", "bb", "ch", "dc"}
+    grid = cpsolve.Grid([[0, 6], range(6), [6, 2], [6, 4]])
+    problem = cpsolve.Problem(grid, sorted(words | pairs), kind="any", orientations="all")
+    expected = sum({w[0] + x, x + w[2], x + w[4]} <= pairs for w in words for x in "ab")
+    assert cpsolve.count(problem, backend=InOrder(spec, [0, 1])) == expected > 0
+
+
+def test_words_that_are_nearly_all_alike_are_indexed_and_can_be_stopped():
+    places = combinations(range(34), 2)
+    words = ["".join("b" if n in pair else "a" for n in range(34)) for pair in places]
+    threads = set(threading.enumerate())
+    with pytest.raises(cpsolve.Incomplete):
+        cpsolve.count(cpsolve.square(34, words), backend="native:join", time_limit=1.5)
+    for thread in set(threading.enumerate()) - threads:
+        thread.join(timeout=10)
+        assert not thread.is_alive()
+
+
+def engine_of(problem, **options):
+    with cpsolve.solve(problem, **options) as run:
+        next(run, None)
+        return run.backend
+
+
+@pytest.mark.parametrize(
+    "make_rule",
+    [lambda p: [], lambda p: p[0, 0] == p[2, 2], lambda p: p.includes("heart"), lambda p: p.occurrences("e") != 5],
+)
+def test_auto_joins_small_grids_whatever_their_rules(make_rule):
+    problem = cpsolve.square(5)
+    assert engine_of(problem.add(make_rule(problem))) == "native:join"
+
+
+def test_auto_propagates_a_tight_global_rule_and_a_large_alphabet():
+    problem = cpsolve.square(5)
+    problem.add(cpsolve.all_different(problem.cells))
+    assert engine_of(problem) == "native:general"
+    problem = cpsolve.square(2, [chr(0x4E00 + n) * 2 for n in range(65)])
+    assert engine_of(problem) == "native:general"
+    with pytest.raises(cpsolve.InputError, match="use native:general"):
+        engine_of(problem, backend="native:join")
+
+
+@pytest.mark.parametrize(("name", "kind"), [("rectangle", "any"), ("symmetric", "symmetric")])
+def test_the_older_names_still_work(name, kind):
+    problem = cpsolve.square(3, THREES, kind=kind)
+    assert engine_of(problem, backend=f"native:{name}") == f"native:{name}"
+    assert fills_on(f"native:{name}", problem) == fills_on("reference", problem)
