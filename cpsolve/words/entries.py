@@ -9,6 +9,7 @@ DecimalMark = Literal["point", "comma"]
 Column = int | str
 Record = tuple[int, list[str]]  # a line number, and the cells on that line
 
+ONE_A_LINE = "one word a line"  # a format, as reports name it
 EXAMPLES = 3  # kept for each reason for skipping
 
 

@@ -55,7 +55,7 @@ def load_words(
     scores, or a lexicon. With none, the built-in English list is used.
 
     Args:
-        min_score: Drop words scored below this. Unscored words stay.
+        min_score: Drop words whose first list scores them below this. Unscored words stay.
         exclude: Words to drop: a path, or an iterable of words and `Path` objects.
         drop_names: Drop capitalised entries.
         squeeze: Take spaces and punctuation out of entries, instead of skipping those entries.
@@ -97,7 +97,8 @@ def load_words(
         joined: dict[str, float | None] = {}
         reports = []
         has_scores = False
-        for source in sources:
+        demoted: set[str] = set()
+        for number, source in enumerate(sources, 1):
             entries, report = _read(source, reading, spelling)
             sieve = Sieve(entries, spelling, report)
             if drop_names:
@@ -105,7 +106,7 @@ def load_words(
             if excluded:
                 sieve.exclude(excluded)
             if min_score is not None:
-                sieve.apply_floor(min_score)
+                sieve.apply_floor(min_score, demoted, is_last=number == len(sources))
             ranked = sieve.ranked()
             joined = joined | ranked | joined if joined else ranked  # the first place and score win
             has_scores = has_scores or bool(entries.scores)

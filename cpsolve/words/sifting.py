@@ -3,6 +3,7 @@
 Lists run to millions of entries, so the work is done on whole lists, and in C, where it can be.
 """
 
+import itertools
 import math
 import operator
 from collections.abc import Collection, Iterable, Iterator, Sequence
@@ -15,6 +16,7 @@ from cpsolve.words.entries import (
     EXPECTED,
     LOW_SCORE,
     NAME,
+    ONE_A_LINE,
     REPEAT,
     Entries,
     ListReport,
@@ -22,6 +24,13 @@ from cpsolve.words.entries import (
 from cpsolve.words.spelling import Spelling
 
 _SQUEEZABLE = "has spaces or punctuation"
+_SEVERAL = "has commas"
+_HINTS = {
+    _SEVERAL: "--layout flowing takes each word between commas",
+    _SQUEEZABLE: "--squeeze keeps those with spaces or punctuation",
+}
+# Arabic letters, and the Persian ones that look the same inside a word.
+_LOOK_ALIKES = {"\u064a": "\u06cc", "\u0643": "\u06a9"}
 
 
 class Sieve:
@@ -45,6 +54,13 @@ class Sieve:
         if not spelling.turkish and _needs_turkish_casing(written):
             notify(f"{report.name} looks Turkish, but I was read as i: for ı, use --turkish")
         normalised = spelling.normalize_entry(written)
+        if twins := [
+            (a, b) for a, b in _LOOK_ALIKES.items() if a in normalised and b in normalised
+        ]:
+            notify(
+                f"{report.name} has both of {' and '.join(map('/'.join, twins))}, which do not "
+                f"cross: to make them one, use --expand {','.join(map('='.join, twins))}"
+            )
         is_as_written = normalised == written and self._texts is entries.texts
         self._words = entries.texts.copy() if is_as_written else normalised.split("\n")
 
@@ -52,7 +68,9 @@ class Sieve:
         for place in self._in_file_order(_places(map(str.isalpha, self._words), where=False)):
             word = self._words[place]
             if self._texts[place] and not spelling.is_word(word):
-                self._skip(place, _fault(word, squeezing))
+                is_several = "," in word and report.format == ONE_A_LINE
+                fault = _fault(word, squeezing)
+                self._skip(place, _SEVERAL if is_several and fault == _SQUEEZABLE else fault)
 
     def drop_names(self) -> None:
         """Drop entries with capitals, except that in a list in capitals those mean nothing."""
@@ -65,9 +83,15 @@ class Sieve:
     def exclude(self, words: Collection[str]) -> None:
         self._skip_all(map(words.__contains__, self._words), EXCLUDED)
 
-    def apply_floor(self, min_score: float) -> None:
-        scores = self._scores or ()
-        self._skip_all((score is not None and score < min_score for score in scores), LOW_SCORE)
+    def apply_floor(self, min_score: float, demoted: set[str], is_last: bool) -> None:
+        """Drop the words that score too low here, or did in an earlier list: the `demoted`."""
+        if demoted:
+            self._skip_all(map(demoted.__contains__, self._words), LOW_SCORE)
+        is_low = bytes(score is not None and score < min_score for score in self._scores or ())
+        low = set() if is_last else set(itertools.compress(self._words, is_low))
+        self._skip_all(map(bool, is_low), LOW_SCORE)
+        if low:
+            demoted |= low.difference(self._words)  # within one list, the best score stands
 
     def ranked(self) -> dict[str, float | None]:
         """The distinct words, best first, each with the score of its best entry."""
@@ -121,7 +145,8 @@ def describe_losses(report: ListReport) -> str:
     count = sum(skipped.count for skipped in lost.values())
     line, text, why = min((*skipped.examples[0], why) for why, skipped in lost.items())
     example = f"{report.position} {line:,}, {text!r}: {why}"
-    hint = "; --squeeze keeps those with spaces or punctuation" if _SQUEEZABLE in lost else ""
+    # Squeezing would run the words between commas together, so that advice comes first and alone.
+    hint = next((f"; {hint}" for reason, hint in _HINTS.items() if reason in lost), "")
     if count == 1:
         return f"skipped 1 entry ({example}){hint}"
     return f"skipped {count:,} entries (first at {example}){hint}"

@@ -11,8 +11,10 @@ from cpsolve.errors import InputError
 # Lower-case forms that are one letter with another: a final sigma must cross a medial one, İ lowers
 # to two code points, and text copied from a PDF has ligatures.
 _SAME_LETTERS = {"ς": "σ", "ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "i\u0307": "i"}
-_INVISIBLE = "\u00ad\u200b\u200c\u200e\u200f\u2060\ufeff"
+# These take no cell. The tatweel, U+0640, only stretches an Arabic word.
+_INVISIBLE = "\u00ad\u0640\u200b\u200c\u200e\u200f\u2060\ufeff"
 _JOINER = "\u200d"
+_DIGRAPH_PUNCTUATION = "·'’"  # as in Catalan l·l and Breton c'h
 # Letters that can share a grapheme with a neighbour. Text with neither these nor marks has one
 # code point to a cell, and so needs no `regex`, which is slow to import.
 _JOINING_LETTER = re.compile(
@@ -50,14 +52,19 @@ class Spelling:
         if not text.isascii():
             for character in filter(text.__contains__, _INVISIBLE):
                 text = text.replace(character, "")
-        if self.squeeze:
-            text = text.translate(dict.fromkeys(map(ord, filter(_is_squeezed_out, set(text)))))
-        return self.normalize(text)
+        if not self.squeeze:
+            return self.normalize(text)
+        unwanted = set(filter(_is_squeezed_out, set(text)))
+        spared = unwanted.intersection("".join(self.digraphs))
+        text = self.normalize(text.translate(dict.fromkeys(map(ord, unwanted - spared))))
+        return "".join(x for x in self.letters(text) if x not in spared) if spared else text
 
     def is_word(self, text: str) -> bool:
         """Whether normalised text is made of letters alone."""
         if text.isalpha():
             return True
+        if any(digraph in text for digraph in self.digraphs):
+            return all(x in self.digraphs or Spelling().is_word(x) for x in self.letters(text))
         if text.isascii() or not text[0].isalpha():
             return False
         return all(character.isalpha() or _is_mark(character) for character in text)
@@ -111,7 +118,8 @@ def make_spelling(
     names = digraphs.replace(",", " ").split() if isinstance(digraphs, str) else digraphs
     declared = tuple(sorted(set(map(expanding.normalize, names))))
     for digraph in declared:
-        if len(digraph) < 2 or not plain.is_word(digraph):
+        bare = digraph[:1] + "".join(c for c in digraph[1:] if c not in _DIGRAPH_PUNCTUATION)
+        if len(digraph) < 2 or not plain.is_word(bare):
             raise InputError(f"a digraph is two or more letters, not {digraph!r}")
     return Spelling(squeeze, fold_accents, kept, pairs, declared, turkish)
 

@@ -163,6 +163,31 @@ def test_a_quoted_delimiter_does_not_part_cells(read):
     assert loaded.scores == [("dog", 9), ("cat", 5), ("yessir", None)]
 
 
+@pytest.mark.parametrize("delimiter", [",", ";", "\t"])
+@pytest.mark.parametrize(
+    "row", ['cat,50,"{}"\ndog,60,"{}"', '"{}",cat,50\n"{}",dog,60'], ids=["last", "first"]
+)
+@pytest.mark.parametrize(
+    "clue",
+    ["a pet, furry; " * 6000, "owl,70\n" * 60, "a long, long line\n" * 9000, 'a ""b""\n\n# c'],
+    ids=["long", "like rows", "longer than a line", "like a comment"],
+)
+def test_a_quoted_field_of_any_length_is_one_field(read, delimiter, row, clue):
+    header = "word,score,clue" if row[0] == "c" else "clue,word,score"
+    text = f"{header}\n{row.format(clue, clue)}\n".replace(",", delimiter)
+    loaded = read(text)
+    assert loaded.scores == [("dog", 60), ("cat", 50)]
+    assert ("are one row" in loaded.notices) == (clue.count("\n") > 50)
+
+
+def test_lines_keep_their_numbers_after_a_quoted_field(read):
+    assert "line 5, 'r2'" in read('word,clue\ncat,"a\nfurry\npet"\nr2,a droid\n').notices
+
+
+def test_quotation_marks_swallow_nothing_in_a_plain_list(read):
+    assert read('"ant\nbee\ncat\ndog"\nemu\n').words == "bee cat emu"
+
+
 def test_total_is_a_word_unless_it_is_the_total(read):
     assert read("cat,50\ndog,60\ntotal,40\n").lexicon.score("total") == 40
 

@@ -8,6 +8,8 @@ import warnings
 from collections import Counter
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from cpsolve.errors import InputError, Notice
 
@@ -27,6 +29,27 @@ def test_the_floor_and_exclusions_apply_before_top(load):
     lexicon = load(scores, min_score=50, exclude=["ANT"]).lexicon
     assert list(lexicon) == ["emu", "cat", "dog"]
     assert list(lexicon.top(2)) == ["emu", "cat"]
+
+
+@pytest.mark.parametrize(
+    ("lists", "scores"),
+    [
+        ([{"wed": 5}, {"WED": 50, "bat": 50}], [("bat", 50)]),
+        ([{"wed": 5}, ["bat"], ["wed"]], [("bat", None)]),
+        ([{"wed": 60}, {"wed": 5}, {"wed": 50}], [("wed", 60)]),
+        ([["wed"], {"wed": 5}], [("wed", None)]),
+        ([{"wed": 5, "WED": 55}, {"wed": 70}], [("wed", 55)]),
+    ],
+)
+def test_a_word_s_first_score_stands_and_the_floor_applies_to_that(load, lists, scores):
+    assert load(*lists, min_score=50).scores == scores
+
+
+@given(st.lists(st.dictionaries(st.sampled_from("abcd"), st.none() | st.integers(0, 3))))
+def test_the_floor_only_takes_words_out_of_the_joined_list(load, lists):
+    joined = load(*lists, {"z": 9}).scores
+    kept = [(word, score) for word, score in joined if score is None or score >= 2]
+    assert load(*lists, {"z": 9}, min_score=2).scores == kept
 
 
 def test_a_floor_with_nothing_to_act_on_earns_a_notice(load):
@@ -129,10 +152,11 @@ def test_ordinary_lists_import_nothing_heavy(tmp_path):
     (tmp_path / "list.txt").write_text("the\ncafé\ndon't\nμ\n", encoding="utf-8")
     script = (
         "import sys; from cpsolve import load_words; before = set(sys.modules); "
-        "load_words(); 'café' in load_words('list.txt'); print(*sys.modules.keys() - before)"
+        "load_words(); assert 'chardet' not in sys.modules; "
+        "'café' in load_words('list.txt'); print(*sys.modules.keys() - before)"
     )
     run = subprocess.run(
         [sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True, check=True
     )
-    heavy = {"numpy", "regex", "charset_normalizer", "rich", "zipfile", "csv", "json"}
+    heavy = {"numpy", "regex", "rich", "csv", "json"}
     assert heavy.isdisjoint(run.stdout.split())

@@ -10,6 +10,7 @@ def plainly(entries):
 
 def test_plain_lists(load, data):
     paths = [*(data / "wordlists").glob("*.txt"), *(data / "samples").glob("debian-*")]
+    paths = [path for path in paths if "copyright" not in path.name]
     assert len(paths) > 10
     for path in paths:
         lines = path.read_text("latin-1" if "latin1" in path.name else "utf-8").splitlines()

@@ -8,7 +8,9 @@ import random
 import zipfile
 
 import pytest
+import wordfreq
 
+import cpsolve
 from cpsolve.errors import InputError
 from cpsolve.words import limits
 from cpsolve.words.files.decoding import read_text
@@ -35,40 +37,64 @@ def test_unicode_encodings(read, encoding, mark):
     assert read((mark + "да\nнет\n").encode(encoding)).words == "да нет"
 
 
-@pytest.mark.parametrize(
-    ("encoding", "words"),
-    [
-        ("latin-1", "år båt äpple björn räv"),
-        ("windows-1252", "café naïve"),
-        ("windows-1252", "été cœur forêt garçon"),
-        ("windows-1252", "año niño"),
-        ("mac-roman", "été élève forêt légère garçon préféré"),
-        ("windows-1250", "łąka żółw gęś śnieg źródło miłość"),
-        ("iso-8859-2", "řeka žába věž příliš kůň šťastný"),
-        ("windows-1254", "ışık dağ çiçek güneş kuş ağaç"),
-        ("windows-1251", "молоко город сестра время окно работа человек"),
-        ("koi8-r", "молоко город сестра время окно работа человек"),
-        ("iso-8859-7", "νερό θάλασσα ουρανοί παιδί αέρα τραπέζι ποτάμι"),
-        ("shift_jis", "これ それ あなた わたし ありがとう いま ここ なに した です ます の " * 3),
-    ],
-)
-def test_a_clear_legacy_encoding_is_read_with_a_notice(read, encoding, words):
-    loaded = read(words.replace(" ", "\n").encode(encoding))
-    assert set(loaded.lexicon) == set(words.split())
-    assert "--encoding" in loaded.notices
+WESTERN = "windows-1252 iso-8859-15 mac-roman cp850"
+LEGACY = {
+    **dict.fromkeys(["fr", "de", "sv", "es", "pt", "is"], WESTERN),
+    **dict.fromkeys(["pl", "cs", "hu"], "windows-1250 iso-8859-2"),
+    "tr": "windows-1254",
+    "lt": "windows-1257",
+    "ru": "windows-1251 koi8-r cp866 iso-8859-5",
+    "uk": "windows-1251 koi8-u",
+    "el": "iso-8859-7 windows-1253",
+    "he": "windows-1255",
+    "ar": "windows-1256",
+    "ja": "shift_jis euc-jp",
+    "zh": "gb18030",
+    "ko": "euc-kr",
+}
 
 
-def test_a_doubtful_encoding_is_refused_until_it_is_named(read):
-    data = "дом\n".encode("windows-1251")
-    with pytest.raises(InputError, match=r"could be .*'дом'.*--encoding"):
-        read(data)
-    loaded = read(data, encoding="cp1251")
+@pytest.mark.parametrize("language", LEGACY)
+def test_150_words_in_a_legacy_encoding_are_read_with_a_notice(read, load, language):
+    common = list(filter(str.isalpha, wordfreq.top_n_list(language, 400, wordlist="small")))
+    for encoding in LEGACY[language].split():
+        words = [w for w in common if w.encode(encoding, "ignore").decode(encoding) == w][:150]
+        assert len(words) == 150
+        loaded = read("\n".join(words).encode(encoding))
+        assert loaded.words == load(words).words, encoding
+        assert "--encoding" in loaded.notices
+        assert next(word for word in words if not word.isascii()) in loaded.notices
+
+
+@pytest.mark.parametrize("line", ["{}\n", "{};50\n"])
+@pytest.mark.parametrize("case", [str.lower, str.upper])
+def test_one_accent_far_down_a_legacy_list(read, line, case):
+    words = [*cpsolve.load_words().of_length(8), "café"]
+    text = "".join(line.format(case(word)) for word in words * 2)
+    assert len(text) > 200_000
+    assert "café" in read(text.encode("windows-1252")).lexicon
+
+
+@pytest.mark.parametrize("first", ["BMW", "MZEE", "OTTO", "dex", "GIF87a"])
+@pytest.mark.parametrize("encoding", ["utf-8", "windows-1252"])
+def test_a_first_word_is_not_the_signature_of_a_binary_file(read, first, encoding):
+    text = f"{first}\nété\ncœur\nforêt\ngarçon\n"
+    assert "forêt" in read(text.encode(encoding), header=False).lexicon
+
+
+def test_a_dos_file_with_its_end_mark(read):
+    assert read(b"dog\r\ncat\r\n\x1a").words == "dog cat"
+
+
+def test_a_named_encoding_needs_no_guess(read):
+    loaded = read("дом\n".encode("windows-1251"), encoding="cp1251")
     assert (loaded.words, loaded.notices) == ("дом", "")
 
 
 def test_a_named_encoding_does_not_spoil_a_unicode_list(read):
     assert read(TEXT, encoding="latin-1").words == WORDS
     assert read(TEXT.encode("utf-16"), encoding="latin-1").words == WORDS
+    assert read("dog\ncat\n", encoding="utf-16").words == "dog cat"
 
 
 def test_a_wrongly_named_encoding_is_refused(read):
@@ -76,9 +102,11 @@ def test_a_wrongly_named_encoding_is_refused(read):
         read(b"cat\ncaf\xe9\n", encoding="utf-8")
 
 
-def test_mixed_encodings_are_refused(read):
-    with pytest.raises(InputError, match=r"line 4: .*mixes encodings"):
-        read(TEXT.encode() + "été\n".encode("latin-1"))
+def test_mixed_encodings_earn_a_notice_and_are_refused_as_utf8(read):
+    data = TEXT.encode() + "été\ncat\n".encode("latin-1")
+    assert "is not UTF-8" in read(data).notices
+    with pytest.raises(InputError, match="line 4: not valid utf-8"):
+        read(data, encoding="utf-8")
 
 
 @pytest.mark.parametrize("pack", PACKERS)

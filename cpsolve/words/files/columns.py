@@ -9,7 +9,7 @@ from cpsolve.errors import InputError, notify
 from cpsolve.words import limits
 from cpsolve.words.entries import Column, Entries, ListReport, Reading, shortened
 from cpsolve.words.files.column_names import Role, role_of
-from cpsolve.words.files.number_cells import is_missing, is_number, parse_numbers
+from cpsolve.words.files.number_cells import is_missing, is_mixed, is_number, parse_numbers
 from cpsolve.words.files.number_roles import NumberColumn, choose_numbers
 from cpsolve.words.spelling import Spelling
 
@@ -64,7 +64,14 @@ class Sheet:
             return Entries(texts, lines)
         kind = "rank" if chosen.role == "rank" else "score"
         report.format += f", {kind}s in {chosen.label}"
-        for place in _unreadable(chosen.values):
+        unreadable = list(_unreadable(chosen.values))
+        if not wanted[words + chosen.offset] and is_mixed(len(unreadable), len(texts)):
+            raise InputError(
+                f"{self._name}: {chosen.label} has numbers, but also text, as at {report.position} "
+                f"{lines[unreadable[0]]:,}: use --score-column none to keep every word, or "
+                f"--{kind}-column {words + chosen.offset + 1} to skip those with no number"
+            )
+        for place in unreadable:
             report.skip(f"{kind} is not a number", lines[place], texts[place])
             texts[place], chosen.values[place] = "", None
         if kind == "rank":

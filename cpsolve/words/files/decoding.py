@@ -6,16 +6,9 @@ from typing import NamedTuple
 
 from cpsolve.errors import InputError, notify
 from cpsolve.words import limits
+from cpsolve.words.entries import shortened
 from cpsolve.words.files.unpacking import FilePath, display_name, read_bytes
 
-# UTF-32 comes first because its little-endian mark starts with that of UTF-16.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32-le"),
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-    (codecs.BOM_UTF8, "utf-8"),
-)
 _NOT_TEXT = {
     b"%PDF-": "a PDF document: save it as plain text",
     b"{\\rtf": "a rich-text document: save it as plain text",
@@ -24,132 +17,86 @@ _NOT_TEXT = {
     b"Rar!\x1a": "a binary RAR archive: unpack it first",
     b"\x28\xb5\x2f\xfd": "a binary Zstandard file: unpack it first",
 }
+# Left to choose from all that it knows, chardet takes some lists in capitals for EBCDIC.
+_COMMON_ENCODINGS = (
+    "ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 utf-32-le utf-32-be "
+    "cp1250 cp1251 cp1252 cp1253 cp1254 cp1255 cp1256 cp1257 cp874 cp850 cp866 koi8-u mac-roman "
+    "iso8859-2 iso8859-5 iso8859-7 iso8859-15 cp932 euc-jp gb18030 big5 cp949"
+)
+_SAME_AS_UTF8 = ("ascii", "utf-8-sig")
 _LINE_ENDS = ("\r\r\n", "\r\n", "\r", "\x0b", "\x0c", "\x85", "\u2028", "\u2029")
 _DOS_END_OF_FILE = "\x1a"
-_CONTROL_BYTES = bytes([*range(1, 9), *range(14, 26), *range(28, 32)])
-_SAMPLE = 2**16
 
 
 class Decoded(NamedTuple):
     text: str
     encoding: str
-    packing: tuple[str, ...]
 
 
 def read_text(path: FilePath) -> str:
     """The text of a file, or of standard input for `-`, with every line end as a newline."""
-    return decode_file(path, remedy="save it as UTF-8").text
+    return decode(read_bytes(path).data, display_name(path)).text
 
 
-def decode_file(
-    path: FilePath, encoding: str | None = None, remedy: str = "name its encoding with --encoding"
+def decode(
+    data: bytes, name: str, named: str | None = None, remedy: str = "save it as UTF-8"
 ) -> Decoded:
-    """The text of a file, and how it was saved.
+    """The text of a file, and its encoding.
 
-    `encoding` is for a file that is not plainly Unicode, so that one option can serve several
-    lists. `remedy` is the advice given when the encoding is in doubt.
+    A Unicode file ignores the `named` encoding, so that one option can serve several lists.
+    `remedy` is the advice given when the encoding is a guess.
     """
-    name = display_name(path)
-    data, packing = read_bytes(path)
     for magic, what in _NOT_TEXT.items():
         if data.startswith(magic):
             raise InputError(f"{name} is {what}")
-    if encoding is not None:
-        _check_encoding(encoding)
-    encoding = _choose_encoding(data, encoding, name, remedy)
+    named = named and _checked_encoding(named)
+    found = _detect(data)
+    is_unicode = found is not None and found.startswith("utf")
+    encoding = found if is_unicode else named or found
     try:
-        text = data.decode(encoding)
+        text = data.decode(encoding) if encoding else "\0"
     except UnicodeError as error:
         line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
-        raise InputError(f"{name}, line {line:,}: not valid {encoding} text") from error
-    if "\0" in text:
-        raise _binary(name)
+        cause = "" if named else ": the file is damaged or binary"
+        raise InputError(f"{name}, line {line:,}: not valid {encoding} text{cause}") from error
+    if not encoding or "\0" in text:
+        raise InputError(f"{name} is a binary file, not text")
 
     # Files joined end to end have byte-order marks in the middle too.
     text = text.replace("\ufeff", "").removesuffix(_DOS_END_OF_FILE)
     for line_end in _LINE_ENDS:
         if line_end[0] in text:
             text = text.replace(line_end, "\n")
-    _check_line_count(text.count("\n"), name)
-    return Decoded(text, encoding, packing)
-
-
-def _check_line_count(count: int, name: str) -> None:
-    if count > limits.MAX_LINES:
+    if text.count("\n") > limits.MAX_LINES:
         raise InputError(f"{name} has more lines than the limit of {limits.MAX_LINES:,}")
+    if not (is_unicode or named):
+        word = re.search(r"[!-~]{0,20}[^\0-\x7f].{0,40}|$", text)
+        shown = shortened(word[0] if word else "")
+        notify(f"{name} is not UTF-8, and was read as {encoding} ({shown!r}); if wrong, {remedy}")
+    elif found == "utf-8" and named and not named.startswith("utf-8") and not text.isascii():
+        notify(f"{name} is valid UTF-8, so it was not read as {named}")
+    return Decoded(text, encoding)
 
 
-def _check_encoding(encoding: str) -> None:
+def _checked_encoding(encoding: str) -> str:
+    """Python's name for a text encoding."""
     try:
         "a".encode(encoding)
     except (LookupError, ValueError) as error:
         raise InputError(f"unknown encoding {encoding!r}: try a name like windows-1252") from error
+    return codecs.lookup(encoding).name
 
 
-def _choose_encoding(data: bytes, given: str | None, name: str, remedy: str) -> str:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return encoding
-    if b"\0" in data:
-        if data.count(0) == 1:  # damaged 8-bit text, which may happen to pair up as UTF-16
-            raise _binary(name)
-        return given or _unmarked_wide_encoding(data[:_SAMPLE], name)
-    sample = data[:_SAMPLE]
-    if 50 * (len(sample) - len(sample.translate(None, _CONTROL_BYTES))) > len(sample):
-        raise _binary(name)
-    if data.isascii():
-        return given if given and "a".encode(given) == b"a" else "utf-8"
-    try:
-        data.decode("utf-8")
-    except UnicodeDecodeError as error:
-        return given or _legacy_encoding(data, error.start, name, remedy)
-    if given and codecs.lookup(given).name not in ("utf-8", "utf-8-sig"):
-        notify(f"{name} is valid UTF-8, so it was not read as {given}")
-    return "utf-8"
+def _detect(data: bytes) -> str | None:
+    """The encoding that chardet finds, or None for a binary file."""
+    import chardet
 
-
-def _unmarked_wide_encoding(sample: bytes, name: str) -> str:
-    """UTF-16 or UTF-32 with no mark. Only the right one shows line ends, or plain ASCII."""
-    for encoding in ("utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be"):
-        try:
-            text = codecs.getincrementaldecoder(encoding)().decode(sample)
-        except UnicodeError:
-            continue
-        has_lines = text.isascii() or 200 * (text.count("\n") + text.count("\r")) > len(text)
-        if has_lines and not re.search(r"[\0-\x08\x0e-\x1f]", text):
-            notify(f"{name} has no byte-order mark, and was read as {encoding}")
-            return encoding
-    raise _binary(name)
-
-
-def _legacy_encoding(data: bytes, first_bad: int, name: str, remedy: str) -> str:
-    from cpsolve.words.files.legacy_encodings import likely_encodings
-
-    _check_line_count(max(data.count(b"\n"), data.count(b"\r")), name)
-    start = max(data.rfind(b"\n", 0, first_bad), data.rfind(b"\r", 0, first_bad), first_bad - 30)
-    example = data[max(start, 0) : first_bad + 30].strip().splitlines()[0]
-    number = data.count(b"\n", 0, first_bad) + 1
-    if _is_partly_utf8(data):
-        raise InputError(
-            f"{name}, line {number:,}: not valid UTF-8, though other lines are: "
-            "the file is damaged or mixes encodings"
-        )
-    encodings = likely_encodings(data)
-    readings = [f"{e} ({example.decode(e, 'ignore')!r})" for e in encodings[:4]]
-    if len(encodings) == 1:
-        notify(f"{name} is not UTF-8, and was read as {readings[0]}; if that is wrong, {remedy}")
-        return encodings[0]
-    doubt = f"could be {' or '.join(readings)}" if readings else "is binary or in a rare encoding"
-    raise InputError(f"{name} is not UTF-8 at line {number:,}, and {doubt}: {remedy}")
-
-
-def _is_partly_utf8(data: bytes) -> bool:
-    """Whether more lines are valid UTF-8, beyond ASCII, than a legacy encoding gives by chance."""
-    step = max(_SAMPLE, len(data) // 16)
-    sample = b"\n".join(data[start : start + _SAMPLE] for start in range(0, len(data), step))
-    lines = [x for x in re.split("[\r\n]", sample.decode("utf-8", "replace")) if not x.isascii()]
-    return 3 * sum("\ufffd" not in line for line in lines) >= max(len(lines), 1)
-
-
-def _binary(name: str) -> InputError:
-    return InputError(f"{name} is a binary file, not text")
+    # It would take a first word such as BMW or OTTO for the signature of a picture or a font.
+    unsigned = b"\n\n" + data[2:] if data[:2].isalpha() else data
+    found = chardet.detect(
+        unsigned.removesuffix(_DOS_END_OF_FILE.encode()),
+        max_bytes=len(data) + 1,
+        include_encodings=_COMMON_ENCODINGS.split(),
+    )["encoding"]
+    found = found and codecs.lookup(found).name
+    return "utf-8" if found in _SAME_AS_UTF8 else found

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from cpsolve.errors import InputError, notify
 from cpsolve.words.entries import HEADING, ListReport, Reading, Record, shortened
 from cpsolve.words.files.column_names import ORDERING, role_of, sounds_like_a_title
-from cpsolve.words.files.number_cells import is_missing, is_number
+from cpsolve.words.files.number_cells import is_missing, is_mixed, is_number
 
 HEAD_ROWS = 200  # how many rows from the top `find_heading` needs to see
 _LONGEST_TITLE = 30
@@ -149,8 +149,9 @@ def _header_over_numbers(rows: list[Record]) -> int:
     for column, cell in enumerate(rows[first - 1][1]):
         below = [cells[column] for _, cells in rows[first:] if column < len(cells)]
         numbers = sum(map(is_number, below))
+        texts = len(below) - numbers - sum(map(is_missing, below))
         is_name = not is_missing(cell) and not cell[0].isdigit()  # rather than a mistyped score
-        if is_name and numbers > len(below) - numbers - sum(map(is_missing, below)):
+        if is_name and numbers > texts and (role_of(cell) or not is_mixed(texts, len(below))):
             width = sum(map(bool, rows[first - 1][1]))
             return first if all(sum(map(bool, c)) <= width for _, c in rows[: first - 1]) else 0
     return 0

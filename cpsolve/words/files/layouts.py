@@ -14,6 +14,7 @@ from cpsolve.words.spelling import Spelling
 SPACES = " "
 DELIMITERS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars", ":": "colons"}
 _SAMPLE = 200
+_QUOTED = re.compile('(?:"[^"]*")+')
 _Line = TypeVar("_Line")
 _is_word = Spelling().is_word
 
@@ -51,7 +52,11 @@ def detect_form(
 
 
 def _trimmed(lines: list[str]) -> list[str]:
-    return [line[:500].partition(" #")[0].rstrip() for line in lines]
+    """Lines cut short for judging, and before any remark, but never inside a quoted field."""
+    unquoted = (
+        _QUOTED.sub(lambda m: '"a b"' if m[0][80:] or " #" in m[0] else m[0], x) for x in lines
+    )
+    return [line[:500].partition(" #")[0].rstrip() for line in unquoted]
 
 
 def _is_aligned_by_eye(sample: list[str]) -> bool:

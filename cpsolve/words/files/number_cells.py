@@ -26,6 +26,11 @@ def is_missing(cell: str) -> bool:
     return cell.lower() in _MISSING or (cell[0] == "#" and cell[-1] in "!?")
 
 
+def is_mixed(texts: int, cells: int) -> bool:
+    """Whether a column of numbers has more text than slips explain, as one of clues does."""
+    return texts > 1 and 10 * texts > cells
+
+
 def parse_numbers(
     cells: list[str], decimal: DecimalMark | None, are_counts: bool, name: str
 ) -> list[float | None]:

@@ -52,7 +52,7 @@ def _one_of(columns: list[NumberColumn], name: str) -> NumberColumn:
         return columns[0]
     raise InputError(
         f"{name}: the words could be ranked by {' or '.join(c.label for c in columns[:4])}: "
-        "choose with --score-column or --rank-column"
+        "choose with --score-column or --rank-column, or keep their order with --score-column none"
     )
 
 
@@ -73,7 +73,7 @@ def _holds_ranks(column: NumberColumn, scored_form: bool, name: str) -> bool:
     if _is_numbering(values) or (rises and leads):
         raise InputError(
             f"{name}: {column.label} could hold ranks (lowest first) or scores (highest first): "
-            "settle it with --rank-column or --score-column"
+            "settle it with --rank-column or --score-column, or ignore it with --score-column none"
         )
     if not scored_form and (rises or column.has_header):
         notify(f"{name}: read {column.label} as scores; if it holds ranks, use --rank-column")

@@ -5,24 +5,29 @@ import re
 
 from cpsolve.errors import InputError, notify
 from cpsolve.words import limits
-from cpsolve.words.entries import Entries, ListReport, Reading
+from cpsolve.words.entries import ONE_A_LINE, Entries, ListReport, Reading
 from cpsolve.words.files import hunspell
-from cpsolve.words.files.decoding import decode_file
+from cpsolve.words.files.decoding import decode
 from cpsolve.words.files.headings import HEAD_ROWS, find_heading
 from cpsolve.words.files.layouts import SPACES, Form, detect_form, sample_of
-from cpsolve.words.files.unpacking import FilePath
+from cpsolve.words.files.rows import with_quotations_joined
+from cpsolve.words.files.unpacking import FilePath, read_bytes
 
 # "#,word" is a header, and "; word; 50" has an empty first cell.
 _COMMENT_STARTS = {"#": r"(?![,;\t]\S)", "//": "", "```": "", "; ": r"(?![^\n]*;)"}
+_KEYS_AND_VALUES = re.compile(r"[\w-]+=[^,]*(?:, ?[\w-]+=[^,]*)+")
 _QUOTES = {'"': '"', "“": "”", "'": "'", "‘": "’"}
 
 
 def read_file(path: FilePath, reading: Reading, squeeze: bool, report: ListReport) -> Entries:
     """Read a list, and note in `report` how it was saved and laid out."""
     name = report.name
-    encoding = hunspell.declared_encoding(path) if reading.encoding is None else reading.encoding
-    text, report.encoding, report.packing = decode_file(path, encoding)
-    text = _without_comment_lines(text)
+    affixes = hunspell.Affixes(path)
+    data, report.packing = read_bytes(path)
+    named = reading.encoding or affixes.encoding
+    written, report.encoding = decode(data, name, named, "name its encoding with --encoding")
+    del data
+    text = _without_comment_lines(written)
     start = text.lstrip()[:1000]
     if start.lower().startswith(("<!doctype", "<html", "<?xml")):
         raise InputError(f"{name} is a web page or XML, not a word list: save it as plain text")
@@ -35,22 +40,29 @@ def read_file(path: FilePath, reading: Reading, squeeze: bool, report: ListRepor
         text = re.sub("(?m)^[-*•] ", "", text)
     lines = text.split("\n")
     _check_line_lengths(lines, name)
+    sample = list(filter(None, map(str.strip, sample_of(lines))))
+    if reading.layout == "hunspell" or (not reading.layout and hunspell.is_hunspell(sample, name)):
+        return hunspell.read_hunspell(lines, affixes, report)
+    if not reading.layout and 2 * sum(map(_is_keys_and_values, sample)) > len(sample):
+        raise InputError(
+            f"{name} is in the key=value form of keyboards' dictionaries, which is not read: "
+            "take out the keys, to leave rows such as water,200"
+        )
+    # Comments are found afresh, since a line inside a quoted field is never one.
+    if reading.layout in (None, "table") and (joined := with_quotations_joined(written, name)):
+        text = _without_comment_lines(joined)
+        lines = text.split("\n")
     if excel_hint := re.fullmatch(r'"?sep=([,;|\t])"?', lines[0]):
         lines[0] = ""
     stripped = list(map(str.strip, lines))
     filled = list(filter(None, stripped))
-    if reading.layout is None and hunspell.is_hunspell(sample_of(filled), name):
-        form = Form("hunspell")
-    elif excel_hint:
+    if excel_hint:
         form = Form("table", excel_hint[1])
     else:
         form = detect_form(text, filled, reading.layout, squeeze, name)
     has_remarks = "#" in text and (" #" in text or "\t#" in text)
-    del text, filled
+    del written, text, filled
 
-    if form.layout == "hunspell":
-        notify(f"{name} is a hunspell dictionary: it gives stems, not their inflected forms")
-        return hunspell.read_hunspell(lines, report)
     # Only a table's leading tabs mean anything: they mark empty cells.
     lines = lines if form.delimiter == "\t" else stripped
     if has_remarks:
@@ -64,12 +76,16 @@ def read_file(path: FilePath, reading: Reading, squeeze: bool, report: ListRepor
         return _read_definitions(lines, reading, report)
     if form.layout == "flowing":
         return _read_flowing(lines, reading, report)
-    report.format = "one word a line"
+    report.format = ONE_A_LINE
     return _below_heading(_unquoted(lines), reading, report)
 
 
 def _starts_like_json(start: str) -> bool:
     return start[:1] in ("[", "{") and start[1:].lstrip()[:1] in tuple('"[]{}0123456789')
+
+
+def _is_keys_and_values(line: str) -> bool:
+    return _KEYS_AND_VALUES.fullmatch(line) is not None
 
 
 def _without_comment_lines(text: str) -> str:
@@ -139,7 +155,7 @@ def _read_flowing(lines: list[str], reading: Reading, report: ListReport) -> Ent
     if reading.layout is None:
         notify(f"{report.name}: took every word on each line; if that is wrong, use --layout")
     punctuated = any(d in line for line in sample_of(lines) for d in ",;|")
-    separator = re.compile(r"[,;|\t]" if punctuated else r"\s")
+    separator = re.compile(r"[,;|\t]" if punctuated else r"[,;|\s]")
     texts: list[str] = []
     numbers: list[int] = []
     for number, line in enumerate(_below_heading(lines, reading, report).texts, 1):

@@ -7,11 +7,12 @@ from array import array
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
+from cpsolve.errors import notify
 from cpsolve.words.entries import Record
-from cpsolve.words.files.layouts import SPACES, sample_of
+from cpsolve.words.files.layouts import DELIMITERS, SPACES, sample_of
 from cpsolve.words.files.number_cells import is_number
 
-_LONGEST_QUOTATION = 50  # lines
+_LONGEST_LIKELY_QUOTATION = 50  # lines; a longer one may be two stray marks
 _WIDEST_SPLIT_WHOLE = 4  # the unused columns of a wider table would take too much memory
 
 
@@ -89,26 +90,49 @@ def _spaced_rows(lines: list[str], width: int) -> Iterator[Record]:
 
 
 def _delimited_rows(lines: list[str], delimiter: str) -> Iterator[Record]:
+    for number, line in enumerate(lines, 1):
+        if line:
+            quoted = '"' in line and _quoted_cells([line], delimiter)
+            yield number, quoted or line.split(delimiter)
+
+
+def with_quotations_joined(text: str, name: str) -> str | None:
+    """The text with each row on one line, or None if no quoted field runs over a line end.
+
+    Such a row starts and ends on lines with an odd number of quotation marks. Blank lines follow
+    it, so that the others keep their numbers.
+    """
+    lines = text.split("\n") if '"' in text else []
+    odd = [place for place, line in enumerate(lines) if line.count('"') % 2]
+    is_changed = False
+    for first, last in itertools.pairwise(odd):
+        row = lines[first : last + 1]
+        # In a list of tokens, a quotation mark may be an entry.
+        delimiters = (d for d in DELIMITERS if d in row[0] + row[-1] and row[0][:2] != '"' + d)
+        if row[0] and any(len(_quoted_cells(row, d)) > 1 for d in delimiters):
+            lines[first : last + 1] = [" ".join(row), *[""] * (last - first)]
+            is_changed = True
+            if len(row) > _LONGEST_LIKELY_QUOTATION:
+                notify(f"{name}: lines {first + 1:,} to {last + 1:,} are in quotes, so are one row")
+    return "\n".join(lines) if is_changed else None
+
+
+def _quoted_cells(lines: list[str], delimiter: str) -> list[str]:
+    """The cells, if the lines are exactly one well-formed row.
+
+    Each row has its own reader: one for the whole file would let a stray quotation mark, which
+    lists of tokens and clues do have, swallow the lines that follow it.
+    """
     import csv
 
-    dialect = csv.reader([], delimiter=delimiter, skipinitialspace=True, strict=True).dialect
-    padded_quote = re.compile(f'" +(?={re.escape(delimiter)}|$)')
-    consumed = 0
-    for number, line in enumerate(lines, 1):
-        if not line or number <= consumed:
-            continue
-        if '"' not in line:
-            yield number, line.split(delimiter)
-            continue
-        # A reader for each record: one for the whole file would let a stray quotation mark, which
-        # lists of tokens and clues do have, swallow the lines that follow it.
-        record = [padded_quote.sub('"', line) if '" ' in line else line]
-        if line.count('"') % 2 and not line.startswith('"' + delimiter):
-            record += lines[number : number + _LONGEST_QUOTATION]
-        reader = csv.reader(record, dialect)
-        try:
-            cells = next(reader)
-            consumed = number + reader.line_num - 1
-        except csv.Error:
-            cells = line.split(delimiter)
-        yield number, cells
+    csv.field_size_limit(max(csv.field_size_limit(), sum(map(len, lines))))
+    unpadded = (
+        re.sub(f'" +(?={re.escape(delimiter)}|$)', '"', line) if '" ' in line else line
+        for line in lines
+    )
+    reader = csv.reader(unpadded, delimiter=delimiter, skipinitialspace=True, strict=True)
+    try:
+        cells = next(reader)
+    except csv.Error:
+        return []
+    return cells if reader.line_num == len(lines) else []

@@ -38,53 +38,53 @@ def display_name(path: FilePath) -> str:
     return "standard input" if is_standard_input(path) else os.fspath(path)
 
 
-def read_bytes(path: FilePath) -> Unpacked:
-    """Read a file, or standard input for `-`."""
-    name = display_name(path)
-    data = _read_file(path, name)
+def read_bytes(path: FilePath, limit: int | None = None) -> Unpacked:
+    """Read a file, or standard input for `-`. The default limit is that of a word list."""
+    name, limit = display_name(path), limit or limits.MAX_BYTES
+    data = _read_file(path, name, limit)
     packing: list[str] = []
     while kind := next((kind for kind, magic in _MAGIC.items() if data.startswith(magic)), None):
         if len(packing) == limits.MAX_PACKING_DEPTH:
             raise InputError(f"{name} is packed more than {len(packing)} levels deep")
         packing.append(kind)
-        data = _unpack(data, kind, name)
+        data = _unpack(data, kind, name, limit)
     return Unpacked(data, tuple(packing))
 
 
-def _read_file(path: FilePath, name: str) -> bytes:
+def _read_file(path: FilePath, name: str, limit: int) -> bytes:
     try:
         if is_standard_input(path):
             if sys.stdin is None:
                 raise InputError("cannot read standard input: it is closed")
-            return _read_limited(sys.stdin.buffer, name)
+            return _read_limited(sys.stdin.buffer, name, limit)
         if os.path.isdir(path):
             raise InputError(f"cannot read {name}: it is a folder")
         with open(path, "rb") as file:
-            _check_size(os.fstat(file.fileno()).st_size, name)
-            return _read_limited(file, name)
+            _check_size(os.fstat(file.fileno()).st_size, name, limit)
+            return _read_limited(file, name, limit)
     except FileNotFoundError as error:
         raise InputError(f"cannot read {name}: no such file") from error
     except OSError as error:
         raise InputError(f"cannot read {name}: {error.strerror or error}") from error
 
 
-def _read_limited(stream: IO[bytes] | io.BufferedIOBase, name: str) -> bytes:
+def _read_limited(stream: IO[bytes] | io.BufferedIOBase, name: str, limit: int) -> bytes:
     data = io.BytesIO()
     while block := stream.read(_BLOCK):
-        _check_size(data.tell() + len(block), name)
+        _check_size(data.tell() + len(block), name, limit)
         data.write(block)
     return data.getvalue()
 
 
-def _check_size(size: int, name: str) -> None:
-    if size > limits.MAX_BYTES:
-        raise InputError(f"{name} is larger than the limit of {limits.MAX_BYTES / 2**20:g} MiB")
+def _check_size(size: int, name: str, limit: int) -> None:
+    if size > limit:
+        raise InputError(f"{name} is larger than the limit of {limit / 2**20:g} MiB")
 
 
-def _unpack(data: bytes, kind: str, name: str) -> bytes:
+def _unpack(data: bytes, kind: str, name: str, limit: int) -> bytes:
     try:
         with _open_packed(io.BytesIO(data), kind, name) as stream:
-            return _read_limited(stream, f"{name}, once unpacked,")
+            return _read_limited(stream, f"{name}, once unpacked,", limit)
     except InputError:
         raise
     except Exception as error:  # the four modules raise a dozen unrelated types on damaged data
