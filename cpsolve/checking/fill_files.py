@@ -1,4 +1,4 @@
-"""Reading back the fills that cpsolve wrote, in the text, line, jsonl or csv format."""
+"""Reading back the fills that cpsolve wrote, in any format but html."""
 
 import csv
 import json
@@ -9,9 +9,11 @@ from itertools import chain, dropwhile, groupby, islice
 from typing import NamedTuple
 
 from cpsolve.errors import InputError
+from cpsolve.problem.files import puzzles
+from cpsolve.problem.files.puzzles.puzzle import Puzzle
 from cpsolve.problem.grid import BLOCK, Grid, Layout
-from cpsolve.words.files.decoding import read_text
-from cpsolve.words.files.unpacking import display_name
+from cpsolve.words.files.decoding import decode
+from cpsolve.words.files.unpacking import display_name, read_bytes
 from cpsolve.words.spelling import Spelling
 
 _LARGE_FILE_BYTES = 2**24
@@ -39,10 +41,8 @@ def read_fills(path: str | os.PathLike[str], grid: Grid, spelling: Spelling) -> 
     first, lines_from_first = start[0], chain(start, lines)
     rows = grid.layout or grid.slots
     records: Iterator[tuple[int, list[str]]]
-    if first[1].startswith(("<!", "<html")) or any("ipuz.org" in text for _, text in start):
-        raise InputError(
-            f"{display_name(path)} is not text, line, jsonl or csv, which verify reads"
-        )
+    if first[1].startswith(("<!", "<html")):
+        raise InputError(f"{display_name(path)} is a web page, which verify does not read")
     if first[1].startswith("{"):
         records = ((n, _json_rows(text)) for n, text in lines_from_first if text)
     elif header := next(filter(None, (_Header.find(*line, grid) for line in start)), None):
@@ -71,7 +71,20 @@ def _lines(path: str | os.PathLike[str]) -> Iterator[str]:
                 file.seek(0)
                 yield from iter(lambda: file.readline(_LONGEST_LINE), "")
                 return
-    yield from read_text(path).split("\n")
+    data, name = read_bytes(path).data, display_name(path)
+    is_small = len(data) <= puzzles.MAX_BYTES
+    content = puzzles.puzzle_or_text(data, name) if is_small else decode(data, name).text
+    del data
+    yield from content.split("\n") if isinstance(content, str) else _picture(content, name)
+
+
+def _picture(puzzle: Puzzle, name: str) -> Iterator[str]:
+    if puzzle.is_scrambled:
+        raise InputError(f"{name}: its solution is scrambled")
+    for row in puzzle.rows:
+        yield " ".join(
+            BLOCK if x in puzzle.blocks else "." if x in puzzle.opens else x for x in row
+        )
 
 
 def _json_rows(text: str) -> list[str]:

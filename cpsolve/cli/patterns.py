@@ -11,6 +11,7 @@ import typer
 
 from cpsolve import InputError
 from cpsolve.cli import ending, summary, terminal
+from cpsolve.cli.grid_options import GridOptions
 from cpsolve.cli.groups import with_option_groups
 from cpsolve.cli.output_options import OutputFile, checked_destination, output_option
 from cpsolve.cli.run_options import CheckpointOption, QuietOption, RunFlags
@@ -62,11 +63,12 @@ class BoundOptions:
 @with_option_groups
 def check_command(
     *,
-    file: Annotated[str, typer.Argument(help="A grid file, or - for standard input.")],
+    file: Annotated[str, typer.Argument(help="A grid or puzzle file, or - for standard input.")],
     rule_options: RuleOptions,
+    grid_options: GridOptions,
 ) -> None:
     """Name each rule that a pattern breaks, and where. Exits with 1 if it breaks any."""
-    faults = check(file, **rule_options.keywords())
+    faults = check(grid_options.file(file), **rule_options.keywords())
     terminal.show("\n".join(map(str, faults)) or "valid")
     if faults:
         raise typer.Exit(ending.ExitCode.CHECK_FAILED)

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from cpsolve.patterns.pattern import Cell, Pattern, runs, white_cells
 from cpsolve.patterns.reading import read_pattern
 from cpsolve.patterns.rules import RUN_RULES, Rules, Style, Symmetry
+from cpsolve.problem.shape import GridFile
 
 
 @dataclass(frozen=True)
@@ -26,7 +27,7 @@ class Fault:
 
 
 def check(
-    pattern: Pattern | Iterable[str] | str | os.PathLike[str],
+    pattern: Pattern | Iterable[str] | GridFile | str | os.PathLike[str],
     style: Style = "american",
     *,
     symmetry: Symmetry = "rotation",
@@ -34,10 +35,10 @@ def check(
 ) -> list[Fault]:
     """Every way in which a pattern breaks the rules; none if it is valid.
 
-    `pattern` is a Pattern, its rows, or the path of a grid file, whose letters are white cells.
+    `pattern` is a Pattern, its rows, or a grid or puzzle file, whose letters are white cells.
     """
     rules = Rules(style, symmetry, edge_rule)
-    if isinstance(pattern, str | os.PathLike):
+    if isinstance(pattern, GridFile | str | os.PathLike):
         pattern = read_pattern(pattern)
     elif not isinstance(pattern, Pattern):
         pattern = Pattern(tuple(pattern))

@@ -1,8 +1,8 @@
-"""A grid together with the letters that its file gave."""
+"""What users give as a shape, and the grid and letters that it comes to."""
 
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
 
 from cpsolve.errors import InputError
 from cpsolve.problem.grid import Grid
@@ -25,4 +25,22 @@ class Shape:
         return len(layout)
 
 
-ShapeLike = Shape | Grid | int | tuple[int, int] | str | os.PathLike[str]
+@dataclass(frozen=True)
+class GridFile:
+    """A grid or puzzle file, and how to read it. It goes wherever the file's path would."""
+
+    path: str | os.PathLike[str]
+    _: KW_ONLY
+    block: str = ""
+    """Characters that stand for a block, whatever they usually mean."""
+    open: str = ""
+    """The same for an open cell."""
+    blank: bool = False
+    """Keep the blocks, and drop the letters."""
+
+    def __post_init__(self) -> None:
+        if both := set(self.block) & set(self.open):
+            raise InputError(f"--block and --open cannot both have {min(both)!r}")
+
+
+ShapeLike = Shape | Grid | GridFile | int | tuple[int, int] | str | os.PathLike[str]

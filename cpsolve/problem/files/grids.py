@@ -1,20 +1,20 @@
-"""Reading what users give in place of a grid: a size such as `5` or `5x6`, or a grid file."""
+"""Reading what users give in place of a grid: a size such as `5` or `5x6`, or a file."""
 
 import os
 import re
-from itertools import islice, pairwise
 
 from cpsolve.errors import InputError
-from cpsolve.problem.grid import MAX_SIDE, Grid, check_size, crossword_slots
-from cpsolve.problem.notation import Mark, parse_marks
-from cpsolve.problem.shape import Shape, ShapeLike
-from cpsolve.words.files.decoding import read_text
+from cpsolve.problem.files import puzzles
+from cpsolve.problem.files.puzzles.puzzle import Puzzle
+from cpsolve.problem.files.text_grids import Row, parse_text_grid, warn_if_dots_may_be_blocks
+from cpsolve.problem.grid import Grid, check_size, crossword_slots
+from cpsolve.problem.notation import Mark
+from cpsolve.problem.shape import GridFile, Shape, ShapeLike
+from cpsolve.words.entries import shortened
+from cpsolve.words.files.unpacking import display_name, read_bytes
 from cpsolve.words.spelling import Spelling
 
 _SIZE = re.compile(r"([0-9]{1,9})(?:[x×]([0-9]{1,9}))?", re.IGNORECASE)
-_SIZE_LINE = re.compile(r"([0-9]{1,9})[\s,;x×]+([0-9]{1,9})", re.IGNORECASE)
-_COMMENT = re.compile(r"#+ .*[^\W\d]{3}")
-_MAX_LINE_LENGTH = 100 * MAX_SIDE
 
 
 def to_shape(shape: ShapeLike, spelling: Spelling) -> Shape:
@@ -26,18 +26,19 @@ def to_shape(shape: ShapeLike, spelling: Spelling) -> Shape:
         return _rectangle(shape, shape)
     if isinstance(shape, tuple) and list(map(type, shape)) == [int, int]:
         return _rectangle(*shape)
-    if not isinstance(shape, str | os.PathLike):
+    if not isinstance(shape, str | os.PathLike | GridFile):
         raise TypeError(
             f"a shape is a side, (rows, columns), a file's path or a Grid, not {shape!r}"
         )
-    if isinstance(shape, str) and (size := _SIZE.fullmatch(shape.strip())):
+    file = shape if isinstance(shape, GridFile) else GridFile(shape)
+    if isinstance(file.path, str) and (size := _SIZE.fullmatch(file.path.strip())):
         return _rectangle(int(size[1]), int(size[2] or size[1]))
-    if not os.path.exists(shape):
+    if not os.path.exists(file.path):
         raise InputError(
-            f"the shape {os.fspath(shape)!r} is not a size, such as 5 or 5x6, and no grid file "
+            f"the shape {os.fspath(file.path)!r} is not a size, such as 5 or 5x6, and no grid file "
             "has that name"
         )
-    return _parse_grid_file(os.fspath(shape), spelling)
+    return _shape_of(read_rows(file, spelling), display_name(file.path))
 
 
 def _rectangle(rows: int, columns: int) -> Shape:
@@ -47,69 +48,69 @@ def _rectangle(rows: int, columns: int) -> Shape:
     return Shape(Grid(crossword_slots([[True] * columns] * rows)))
 
 
-def _parse_grid_file(path: str, spelling: Spelling) -> Shape:
-    rows = read_rows(path, spelling)
-    marks = [row for _, row in rows]
+def _shape_of(rows: list[Row], name: str) -> Shape:
+    marks = [row.marks for row in rows]
     slots = list(crossword_slots([[not mark.is_block for mark in row] for row in marks]))
     in_slots = {position for slot in slots for position in slot}
-    for r, (line, row) in enumerate(rows):
-        for c, mark in enumerate(row):
+    for r, row in enumerate(rows):
+        for c, mark in enumerate(row.marks):
             if not mark.is_block and (r, c) not in in_slots:
                 raise InputError(
-                    f"{path}, line {line}: the cell in column {c + 1} is in no slot, since no "
+                    f"{name}, {row.place}: the cell in column {c + 1} is in no slot, since no "
                     "open cell is next to it"
                 )
     if not slots:
-        raise InputError(f"{path}: the grid has no open cell")
+        raise InputError(f"{name}: the grid has no open cell")
     grid = Grid(slots, size=(len(marks), len(marks[0])))
     given = {grid.number((r, c)): marks[r][c].letters for r, c in sorted(in_slots)}
     return Shape(grid, {cell: letters for cell, letters in given.items() if letters})
 
 
-def read_rows(path: str, spelling: Spelling) -> list[tuple[int, list[Mark]]]:
-    """The rows of a grid file, each with its line number."""
-    numbered = enumerate(map(str.strip, read_text(path).split("\n")), 1)
-    lines = list(islice(((number, text) for number, text in numbered if text), MAX_SIDE + 2))
-    size = _SIZE_LINE.fullmatch(lines[0][1]) if lines else None
-    if size:
-        size_line = lines.pop(0)[0]
-    if not lines:
-        raise InputError(f"{path}: the grid file has no rows")
-    gaps = sum(after > before + 1 for (before, _), (after, _) in pairwise(lines))
-    if not size and all(_is_whole_grid(text) for _, text in lines):  # the line format
-        gaps = len(lines) - 1
-        lines = [(lines[0][0], row) for row in lines[0][1].split()]
-    elif gaps == len(lines) - 1:  # merely double-spaced
-        gaps = 0
-    if gaps and not size:
-        raise InputError(f"{path} holds {gaps + 1} grids: give one to a file")
-
-    rows: list[tuple[int, list[Mark]]] = []
-    for line, text in lines:
-        try:
-            marks = _parse_row(text, spelling)
-            width = int(size[2]) if size else len(rows[0][1] if rows else marks)
-            check_size(len(rows) + 1, width)
-            if len(marks) != width:
-                raise InputError(f"this row has {len(marks)} cells, and should have {width}")
-        except InputError as error:
-            raise InputError(f"{path}, line {line}: {error}") from None
-        rows.append((line, marks))
-    if size and int(size[1]) != len(rows):
-        raise InputError(
-            f"{path}, line {size_line}: it gives {size[1]} rows, but {len(rows)} follow"
-        )
+def read_rows(file: GridFile, spelling: Spelling) -> list[Row]:
+    """The rows of a text grid or a puzzle file."""
+    name = display_name(file.path)
+    content = puzzles.puzzle_or_text(read_bytes(file.path, puzzles.MAX_BYTES).data, name)
+    if isinstance(content, Puzzle):
+        rows = _puzzle_rows(content, file, name, spelling)
+    else:
+        rows = parse_text_grid(content, file, name, spelling)
+    if file.blank:
+        return [Row(place, [Mark(is_block=m.is_block) for m in marks]) for place, marks in rows]
     return rows
 
 
-def _is_whole_grid(text: str) -> bool:
-    widths = [len(row) for row in text.split()]
-    return len(widths) > 1 and min(widths) == max(widths) > 1 and "[" not in text
+def _puzzle_rows(puzzle: Puzzle, file: GridFile, name: str, spelling: Spelling) -> list[Row]:
+    is_block = (
+        dict.fromkeys(puzzle.opens, False)
+        | dict.fromkeys(puzzle.blocks, True)
+        | dict.fromkeys(file.open, False)
+        | dict.fromkeys(file.block, True)
+    )
+    symbols = dict.fromkeys(cell for row in puzzle.rows for cell in row)
+    answers = [cell for cell in symbols if cell not in is_block]
+    if not file.blank and (fault := _why_unusable(answers, puzzle.is_scrambled, spelling)):
+        raise InputError(f"{name}: {fault}; --blank keeps only the blocks")
+    marks = {cell: Mark(is_block=value) for cell, value in is_block.items()}
+    marks |= {cell: Mark(frozenset([spelling.normalize(cell)])) for cell in answers}
+    rows = [Row(f"row {n}", [marks[cell] for cell in row]) for n, row in enumerate(puzzle.rows, 1)]
+    warn_if_dots_may_be_blocks(rows, set(symbols), file, name)
+    return rows
 
 
-def _parse_row(text: str, spelling: Spelling) -> list[Mark]:
-    if len(text) > _MAX_LINE_LENGTH:
-        raise InputError(f"too long for a row, which has at most {MAX_SIDE} cells")
-    if _COMMENT.match(text):
-        raise InputError("this looks like a comment, but in a grid file # is a block")
-    return parse_marks(text, spelling)
+def _why_unusable(answers: list[str], is_scrambled: bool, spelling: Spelling) -> str | None:
+    """Why a puzzle's answers are not one letter to a cell, if they are not."""
+    if is_scrambled:
+        return "its solution is scrambled"
+    rebuses = []
+    for answer in answers:
+        letters, shown = spelling.normalize(answer), repr(shortened(answer))
+        if re.search("[^/|][/|][^/|]", answer):
+            return f"a cell has several answers, {shown}"
+        if not spelling.is_word(letters):
+            return f"a cell holds {shown}, which is not a letter"
+        if len(spelling.letters(letters)) > 1:
+            rebuses.append(shortened(letters))
+    if rebuses:
+        digraphs = ",".join(dict.fromkeys([*spelling.digraphs, *rebuses[:50]]))
+        return f"its rebus cells hold several letters each, so need --digraphs {digraphs}"
+    return None

@@ -1,0 +1,50 @@
+"""The .xd text format: metadata, a grid and clues, under `##` headings or two blank lines apart."""
+
+import re
+import unicodedata
+from collections import defaultdict
+
+from cpsolve.errors import InputError
+from cpsolve.problem.files.puzzles.puzzle import Puzzle, spelt_out, unsupported
+
+_HEADING = re.compile(r"(?m)^[ \t]*## +(\w.*)$")
+_FIELD = re.compile(r"(?m)^[ \t]*([A-Za-z][\w -]{0,40}):(.*)$")
+_CLUE = re.compile(r"(?m)^[ \t]*([A-Z]?)\d{1,9}\. .* ~ ")
+
+
+def is_xd(text: str, name: str) -> bool:
+    """No text grid has a field or a clue. A heading alone could be a comment."""
+    headings = {heading.strip().lower() for heading in _HEADING.findall(text)}
+    if "grid" in headings:
+        return name.lower().endswith(".xd") or not headings.isdisjoint(("metadata", "clues"))
+    return bool(_CLUE.search(text) or (_FIELD.match(text) and len(_paragraphs(text)) > 1))
+
+
+def read(text: str) -> Puzzle:
+    sections = _sections(unicodedata.normalize("NFC", text))
+    fields = {key.lower(): value for key, value in _FIELD.findall(sections.get("metadata", ""))}
+    if re.search(r"\bbar-(top|left)", sections.get("design", "")):
+        raise unsupported("bars")
+    if groups := set(_CLUE.findall(sections.get("clues", ""))) - {"", "A", "D"}:
+        raise unsupported(f"clues in a further group, {min(groups)}")
+    lines = sections.get("grid", "").split()
+    if not lines:
+        raise InputError("the .xd file has no grid")
+    pairs = (rebus.partition("=") for rebus in fields.get("rebus", "").split())
+    rows = spelt_out(lines, {key: letters for key, _, letters in pairs}, len(lines[0]))
+    return Puzzle(rows, blocks=("#", "_"), opens=(".",))
+
+
+def _sections(text: str) -> dict[str, str]:
+    _, *parts = _HEADING.split(text)
+    sections = defaultdict(list)
+    for heading, body in zip(parts[::2], parts[1::2], strict=True):
+        sections[heading.strip().lower()].append(body)
+    if "grid" in sections:
+        return {heading: "".join(bodies) for heading, bodies in sections.items()}
+    paragraphs = _paragraphs(text) if _FIELD.match(text) else ["", *_paragraphs(text)]
+    return dict(zip(("metadata", "grid", "clues"), paragraphs, strict=False))
+
+
+def _paragraphs(text: str) -> list[str]:
+    return re.split(r"\n[ \t]*\n[ \t]*\n\s*", text, maxsplit=3)
