@@ -28,6 +28,7 @@ _SEVERAL = "has commas"
 _HINTS = {
     _SEVERAL: "--layout flowing takes each word between commas",
     _SQUEEZABLE: "--squeeze keeps those with spaces or punctuation",
+    "score is not a number": "--score-column none keeps them, and ignores the scores",
 }
 # Arabic letters, and the Persian ones that look the same inside a word.
 _LOOK_ALIKES = {"\u064a": "\u06cc", "\u0643": "\u06a9"}

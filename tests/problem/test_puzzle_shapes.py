@@ -207,6 +207,7 @@ REFUSALS = {
     "row 1 has 3 cells": as_ipuz(dimensions={"width": 4, "height": 2}),
     "not valid JSON at line 1": as_ipuz()[:-5],
     "checksum does not match": as_puz("AB CD").replace(b"ABCD", b"ABCE"),
+    "cut short": as_puz("AB CD")[:30],
     "not 65x2": as_puz("AB " * 65),
     "row 2 has 1 cells": as_cfp("AB C"),
     "not valid XML": as_cfp("AB CD")[:-3],

@@ -106,6 +106,15 @@ def test_the_options_reach_the_reader(tmp_path):
     assert "cannot both have '1'" in refusal("count", grid, "--block", "1", "--open", "01")
 
 
+def test_a_word_given_twice_is_named(tmp_path):
+    grid = write_words(tmp_path / "twice.grid", ["cat#cat", "...#...", "...#..."])
+    result = cli("solve", grid)
+    assert (result.returncode, result.stdout) == (0, "")
+    assert "'cat' is given twice" in result.stderr
+    assert "--kind any" in result.stderr
+    assert cpsolve.explain(cpsolve.Problem(grid, kind="any")) is None
+
+
 def test_patterns_check_doubts_dots_among_letters():
     as_open = cli("patterns", "check", "-", stdin=DOTS)
     assert (as_open.returncode, as_open.stdout) == (0, "valid\n")

@@ -63,5 +63,10 @@ def test_words_are_spelt_as_the_affix_file_says(load, dictionary):
     assert load(path).words == "bc ab"
 
 
+def test_the_extensions_may_differ_in_case(load, dictionary):
+    path = dictionary("NEEDAFFIX N\n", "cat libr/N")
+    assert load(path.rename(path.with_suffix(".DIC"))).words == "cat"
+
+
 def test_a_missing_affix_file_earns_a_notice(read):
     assert "no .aff" in read("2\ncat/S\nwed/F\n", "alone.dic").notices

@@ -16,6 +16,12 @@ def test_clues_that_are_numbers_are_not_taken_for_scores(read, delimiter):
     assert len(read(text, score_column=2).lexicon) == 6
 
 
+def test_a_slip_or_two_among_scores_is_only_skipped(read):
+    loaded = read("cat;68\nant;5O\ndog;76\nfox;high\n")
+    assert loaded.scores == [("dog", 76), ("cat", 68)]
+    assert "--score-column none" in loaded.notices
+
+
 def test_columns_of_class_numbers_can_be_ignored(read):
     rows = ["Sana,Numero,Luokka,Taivutus", "kala,,nimi,9", "kuusi,1,nimi,24", "kuusi,2,luku,27"]
     text = "\n".join([*rows, "talo,,nimi,1", "viini,1,nimi,5"]).replace(",", "\t")

@@ -33,7 +33,9 @@ PACKERS = [gzip.compress, lzma.compress, bz2.compress, lambda data: zipped({"lis
 @pytest.mark.parametrize("mark", ["", "\ufeff"], ids=["unmarked", "marked"])
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"])
 def test_unicode_encodings(read, encoding, mark):
-    assert read((mark + TEXT).encode(encoding)).words == WORDS
+    loaded = read((mark + TEXT).encode(encoding))
+    assert loaded.words == WORDS
+    assert ("'año'" in loaded.notices) == (not mark and encoding != "utf-8")
     assert read((mark + "да\nнет\n").encode(encoding)).words == "да нет"
 
 

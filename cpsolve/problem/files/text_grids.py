@@ -15,7 +15,7 @@ _SIZE_LINE = re.compile(r"([0-9]{1,9})[\s,;x×]+([0-9]{1,9})", re.IGNORECASE)
 _SET = r"\[[^][]*]"
 _OPENS = "._?"
 _MAX_LINE_LENGTH = 100 * MAX_SIDE
-_MAX_LINES = 10_000
+_MAX_CHARACTERS = 500_000
 
 
 class Row(NamedTuple):
@@ -30,8 +30,10 @@ class _Line(NamedTuple):
 
 
 def parse_text_grid(text: str, file: GridFile, name: str, spelling: Spelling) -> list[Row]:
-    if text.count("\n") > _MAX_LINES:
-        raise InputError(f"{name} has more lines than a grid file's limit of {_MAX_LINES:,}")
+    if len(text) > _MAX_CHARACTERS:
+        raise InputError(
+            f"{name} is too long: a text grid has at most {_MAX_CHARACTERS:,} characters"
+        )
     return _Parser(file, name, spelling).rows(text)
 
 

@@ -69,8 +69,8 @@ def decode(
             text = text.replace(line_end, "\n")
     if text.count("\n") > limits.MAX_LINES:
         raise InputError(f"{name} has more lines than the limit of {limits.MAX_LINES:,}")
-    if not (is_unicode or named):
-        word = re.search(r"[!-~]{0,20}[^\0-\x7f].{0,40}|$", text)
+    if encoding not in (named, "utf-8", "utf-16", "utf-32"):  # the last two have byte-order marks
+        word = re.search(r"[!-~]{0,20}[^\0-\x7f].{0,40}", text) or re.search(".+", text)
         shown = shortened(word[0] if word else "")
         notify(f"{name} is not UTF-8, and was read as {encoding} ({shown!r}); if wrong, {remedy}")
     elif found == "utf-8" and named and not named.startswith("utf-8") and not text.isascii():

@@ -151,7 +151,11 @@ def _header_over_numbers(rows: list[Record]) -> int:
         numbers = sum(map(is_number, below))
         texts = len(below) - numbers - sum(map(is_missing, below))
         is_name = not is_missing(cell) and not cell[0].isdigit()  # rather than a mistyped score
-        if is_name and numbers > texts and (role_of(cell) or not is_mixed(texts, len(below))):
+        if (
+            is_name
+            and numbers > texts
+            and (role_of(cell) or not is_mixed(texts + 1, len(below) + 1))
+        ):
             width = sum(map(bool, rows[first - 1][1]))
             return first if all(sum(map(bool, c)) <= width for _, c in rows[: first - 1]) else 0
     return 0

@@ -29,8 +29,8 @@ class Affixes:
 
     def __init__(self, path: FilePath) -> None:
         stem, suffix = os.path.splitext(os.fspath(path))
-        beside = stem + (".AFF" if suffix.isupper() else ".aff")
-        self.exists = suffix.lower() == ".dic" and os.path.isfile(beside)
+        beside = next(filter(os.path.isfile, (stem + ".aff", stem + ".AFF")), "")
+        self.exists = suffix.lower() == ".dic" and bool(beside)
         data = read_bytes(beside).data.removeprefix(codecs.BOM_UTF8) if self.exists else b""
         self._options: dict[str, list[list[bytes]]] = defaultdict(list)
         wanted = "|".join(["SET", "FLAG", "AF", "OCONV", *_NON_WORDS]).encode()

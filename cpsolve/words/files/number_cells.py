@@ -28,7 +28,7 @@ def is_missing(cell: str) -> bool:
 
 def is_mixed(texts: int, cells: int) -> bool:
     """Whether a column of numbers has more text than slips explain, as one of clues does."""
-    return texts > 1 and 10 * texts > cells
+    return texts > 2 and 5 * texts > cells
 
 
 def parse_numbers(

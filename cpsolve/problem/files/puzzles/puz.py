@@ -18,6 +18,7 @@ def read(data: bytes) -> Puzzle:
         rebuses = {place: rebus.get_rebus_solution(place) for place in rebus.get_rebus_squares()}
     except (puzpy.PuzzleFormatError, ValueError, LookupError) as error:
         cause = getattr(error, "message", "its text or its table of rebuses cannot be read")
+        cause = cause if "\n" not in cause else "it is cut short"  # rather than a struct's format
         raise InputError(f"the .puz file is damaged: {cause}") from None
     width, height, cells = puzzle.width, puzzle.height, puzzle.solution
     rows = spelt_out([cells[r * width : (r + 1) * width] for r in range(height)], {}, width)
