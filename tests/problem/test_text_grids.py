@@ -106,11 +106,17 @@ def test_the_options_reach_the_reader(tmp_path):
     assert "cannot both have '1'" in refusal("count", grid, "--block", "1", "--open", "01")
 
 
+def test_a_set_of_barred_letters_is_not_respelt(tmp_path):
+    grid = write_words(tmp_path / "a.grid", ["[^a]^"])
+    problem = cpsolve.Problem(cpsolve.GridFile(grid, open="^a"), ["at", "to"], orientations="all")
+    assert [fill.rows for fill in cpsolve.solve(problem)] == [("to",)]
+
+
 def test_a_word_given_twice_is_named(tmp_path):
     grid = write_words(tmp_path / "twice.grid", ["cat#cat", "...#...", "...#..."])
     result = cli("solve", grid)
     assert (result.returncode, result.stdout) == (0, "")
-    assert "'cat' is given twice" in result.stderr
+    assert "'cat' would be used twice" in result.stderr
     assert "--kind any" in result.stderr
     assert cpsolve.explain(cpsolve.Problem(grid, kind="any")) is None
 
