@@ -20,7 +20,7 @@ from cpsolve.problem.places import Cell, Line, all_different, is_word, table
 from cpsolve.problem.problem import Kind, Problem, square
 from cpsolve.problem.rules.base import Rule, Total, all_of, any_of
 from cpsolve.problem.rules.totals import maximum, minimum
-from cpsolve.problem.shape import Shape
+from cpsolve.problem.shape import GridFile, Shape
 from cpsolve.search.api import count, optimize, solve
 from cpsolve.search.best import RankedFill, best
 from cpsolve.search.estimate import Estimate, estimate
@@ -40,6 +40,7 @@ __all__ = [
     "Estimate",
     "Fill",
     "Grid",
+    "GridFile",
     "Incomplete",
     "InputError",
     "Kind",

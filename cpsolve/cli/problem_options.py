@@ -9,6 +9,7 @@ import typer
 
 from cpsolve import InputError, Kind, Lexicon, Line, Problem, Rule, build_model, is_word
 from cpsolve.cli.expressions import rules_of, total_of
+from cpsolve.cli.grid_options import GridOptions
 from cpsolve.cli.word_options import WordOptions
 from cpsolve.problem.problem import Orientations
 
@@ -18,7 +19,8 @@ _option = partial(typer.Option, rich_help_panel="Problem", show_default=False)
 @dataclass(frozen=True, kw_only=True)
 class ProblemOptions:
     shape: Annotated[
-        str, typer.Argument(metavar="SHAPE", help="5, 5x6 (rows by columns) or a grid file.")
+        str,
+        typer.Argument(metavar="SHAPE", help="5, 5x6 (rows by columns) or a grid or puzzle file."),
     ]
     kind: Annotated[
         Kind | None,
@@ -65,14 +67,16 @@ class ProblemOptions:
         str | None,
         _option(metavar="NAME|FILE", help="Build from a model: see `cpsolve models`."),
     ] = None
+    grid_options: GridOptions
     word_options: WordOptions
 
     def build(self, words: Lexicon | None = None) -> Problem:
         words = self.word_options.load() if words is None else words
+        shape = self.grid_options.file(self.shape)
         if self.model is None:
-            problem = Problem(self.shape, words, kind=self.kind or "double")
+            problem = Problem(shape, words, kind=self.kind or "double")
         else:
-            problem = build_model(self.model, self.shape, words, kind=self.kind)
+            problem = build_model(self.model, shape, words, kind=self.kind)
         problem.orientations = self.orientations or problem.orientations
         if self.row:
             problem.add(_pattern_rules("--row", self.row, problem.rows))

@@ -17,9 +17,7 @@ def command(
     problem_options: ProblemOptions,
     fills: Annotated[
         str,
-        typer.Option(
-            metavar="FILE", help="Fills as text, line, jsonl or csv, or - for standard input."
-        ),
+        typer.Option(metavar="FILE", help="Fills in any format but html, or - for standard input."),
     ],
     quiet: QuietOption = False,
 ) -> None:

@@ -105,7 +105,8 @@ def _describe(demands: Sequence[Demand], reason: str | None, is_minimal: bool) -
         for d in demands
     )
     if reason:
-        return reason + (f", given that {listed}" if demands else "")
+        advice = "; --kind any lets words repeat" if "used twice" in reason else ""
+        return reason + (f", given that {listed}" if demands else "") + advice
     if not demands:
         return "the word list cannot fill this grid, even with no added rule"
     if not is_minimal:

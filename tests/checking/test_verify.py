@@ -27,7 +27,7 @@ def test_every_format_reads_back(tmp_path, shape, format):
 
 def test_a_large_file_is_streamed(tmp_path, monkeypatch):
     monkeypatch.setattr(fill_files, "_LARGE_FILE_BYTES", 10)
-    monkeypatch.setattr(fill_files, "read_text", None)
+    monkeypatch.setattr(fill_files, "read_bytes", None)
     (tmp_path / "fills").write_bytes(b"\xef\xbb\xbfabc def ghi\r\nabc def ghi\r\n")
     faults = cpsolve.verify(cpsolve.square(3, ONE_DOUBLE), tmp_path / "fills").faults
     assert [fault.line for fault in faults] == [2]
