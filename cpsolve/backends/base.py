@@ -53,9 +53,18 @@ class Solver(ABC):
     size: tuple[int, int] | None = None
     """The variables and clauses of its encoding, if it has one."""
 
+    bound: int | None = None
+    """While it optimises, the best value of the formula's objective that it has not ruled out in
+    the cube. Another thread reads it."""
+
     @abstractmethod
     def run(self, cube: Cube, emit: Emit) -> None:
         """Emit each solution in the cube once. Let any exception from `emit` pass."""
+
+    def statistics(self) -> dict[str, int]:
+        """Its work so far, over all cubes: any of "conflicts", "decisions", "propagations" and
+        "nodes". Another thread may ask while it runs."""
+        return {}
 
 
 class Backend(ABC):

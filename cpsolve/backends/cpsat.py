@@ -4,11 +4,17 @@ With more than one worker of its own, CP-SAT's enumeration repeats or loses solu
 reports success. So the parallelism is ours. Only workers import ortools, which is slow to load.
 """
 
+from typing import TYPE_CHECKING
+
+from cpsolve.backends import cpsat_parameters
 from cpsolve.backends.base import BuiltInBackend, Request, Settings, Solver, Strategy
 from cpsolve.backends.clauses.encode import REPEATS
 from cpsolve.backends.clauses.tables import ENCODINGS
 from cpsolve.backends.options import choose
 from cpsolve.formula.primitives import Formula
+
+if TYPE_CHECKING:
+    from ortools.sat.python.cp_model import CpModel
 
 PLAIN_TABLE = "table"
 CPSAT_ENCODINGS = (*ENCODINGS, PLAIN_TABLE)
@@ -19,18 +25,33 @@ _ROWS_FOR_ONE_CUBE = 2500
 _ROWS_FOR_ONE_SMALL_CUBE = 1000
 _MOST_CUBES = 4096
 
+# On clauses that already propagate well, none of these repays its time.
+_WITHOUT_PRESOLVE = {
+    "cp_model_presolve": "false",
+    "cp_model_probing_level": "0",
+    "symmetry_level": "0",
+    "linearization_level": "0",
+    "use_sat_inprocessing": "false",
+}
+
 
 class CpSatBackend(BuiltInBackend):
     optimizes = True
 
     def __init__(self, *options: str) -> None:
+        choices = [option for option in options if "=" not in option]
         self._encoding, self._repeats = choose(
-            "the cpsat backend", options, CPSAT_ENCODINGS, REPEATS
+            "the cpsat backend", choices, CPSAT_ENCODINGS, REPEATS
         )
-        self.named = set(options)
-        self.spec = f"cpsat:{self._encoding}:{self._repeats}"
+        self._parameters = cpsat_parameters.parse([option for option in options if "=" in option])
+        settings = [f"{name}={value}" for name, value in self._parameters.items()]
+        self.named = {*choices, *settings}
+        self.spec = ":".join(["cpsat", self._encoding, self._repeats, *settings])
 
     def strategy(self, formula: Formula, request: Request) -> Strategy:
+        if formula.objective is not None:
+            return Strategy(self.spec, 1, tuning={"workers": request.workers})
+        cpsat_parameters.check_can_enumerate(self._parameters)
         if request.few:
             return Strategy(self.spec, 1)
         rows = max(len(table.rows) for table in formula.word_tables)
@@ -42,9 +63,22 @@ class CpSatBackend(BuiltInBackend):
 
     def load(self, formula: Formula, settings: Settings) -> Solver:
         from cpsolve.backends.cpsat_model import build_model
-        from cpsolve.backends.cpsat_solver import CpSatSolver
 
         # A filter could reject the solution that CP-SAT takes for the optimum.
         repeats = self._repeats if formula.objective is None else "pairs"
-        model = build_model(formula, self._encoding, repeats)
-        return CpSatSolver(formula, model, settings.seed, presolve=self._encoding == PLAIN_TABLE)
+        return self.load_model(formula, build_model(formula, self._encoding, repeats), settings)
+
+    def load_model(
+        self, formula: Formula, model: "CpModel", settings: Settings, *, may_repeat: bool = False
+    ) -> Solver:
+        from cpsolve.backends.cpsat_solver import CpSatSolver
+
+        parameters = {} if self._encoding == PLAIN_TABLE else dict(_WITHOUT_PRESOLVE)
+        if "num_search_workers" not in self._parameters:  # the older name, which excludes this one
+            parameters["num_workers"] = str(settings.tuning["workers"] if settings.tuning else 1)
+        if formula.rectangle is not None:
+            parameters["search_branching"] = "FIXED_SEARCH"
+        elif settings.seed is not None:
+            parameters["preferred_variable_order"] = "IN_RANDOM_ORDER"
+        text = cpsat_parameters.as_text(parameters | self._parameters)
+        return CpSatSolver(formula, model, text, settings.seed, may_repeat=may_repeat)

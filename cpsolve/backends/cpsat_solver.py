@@ -1,16 +1,23 @@
 """Running a CP-SAT model over cubes."""
 
+import math
 import random
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Callable
 
 from ortools.sat.python import cp_model
 
 from cpsolve.backends.base import Emit, Solver
 from cpsolve.backends.clauses.cnf import true_values, value_literals
+from cpsolve.backends.clauses.cubes import cube_clauses
 from cpsolve.backends.clauses.encode import has_repeat
 from cpsolve.backends.cpsat_model import boolean
 from cpsolve.backends.ordering import narrowest_first
-from cpsolve.formula.primitives import Cube, Formula, Row
+from cpsolve.errors import Incomplete, InputError, Status
+from cpsolve.formula.primitives import Cube, Formula
+
+# CP-SAT gives a bound as a float, which is exact only up to this.
+_LARGEST_EXACT_BOUND = 2**53
 
 
 class CpSatSolver(Solver):
@@ -18,26 +25,38 @@ class CpSatSolver(Solver):
         self,
         formula: Formula,
         model: cp_model.CpModel,
+        parameters: str,
         seed: int | None,
         *,
-        presolve: bool,
         may_repeat: bool = False,
     ) -> None:
         """`may_repeat` is for a model with variables that the letters might not fix."""
         self.size = (len(model.proto.variables), len(model.proto.constraints))
         self._formula = formula
         self._model = model
+        self._parameters = parameters
         self._seed = seed
-        self._presolve = presolve
         self._may_repeat = may_repeat
         self._literals = value_literals(formula)[: formula.letter_variables]
         self._order = narrowest_first(formula)
+        self._statistics: dict[str, int] = {}
 
     def run(self, cube: Cube, emit: Emit) -> None:
         formula = self._formula
         seen: set[bytes] = set()
+        places = range(self._literals[-1].stop - 1)
+        earlier = Counter(self._statistics)
 
-        def report(model: Sequence[int]) -> None:
+        def note(response: cp_model.CpSolverResponse) -> None:
+            self._statistics = {
+                "conflicts": earlier["conflicts"] + response.num_conflicts,
+                "decisions": earlier["decisions"] + response.num_branches,
+                "propagations": earlier["propagations"] + response.num_binary_propagations,
+            }
+
+        def report(response: cp_model.CpSolverResponse) -> None:
+            note(response)
+            model = list(map(response.solution.__getitem__, places))
             values = list(true_values(self._literals, model))
             record = formula.pack(values)
             if record not in seen and not has_repeat(formula, values):
@@ -46,24 +65,30 @@ class CpSatSolver(Solver):
                 emit(1, record)
 
         solver = self._solver()
-        status = solver.solve(self._within(cube), _Callback(report, self._literals[-1].stop))
+        self.bound = None
+        status = solver.solve(self._within(cube), _Callback(report))
+        note(solver.response_proto)
+        if status == cp_model.MODEL_INVALID:
+            raise InputError(f"CP-SAT refuses the model: {solver.solution_info()}")
+        if status == cp_model.OPTIMAL and formula.objective is not None:
+            self._note_bound(solver.best_objective_bound)
+            if solver.best_objective_bound > solver.objective_value:  # as a gap limit allows
+                status = cp_model.FEASIBLE
         if status not in (cp_model.OPTIMAL, cp_model.INFEASIBLE):
-            raise RuntimeError(
-                f"CP-SAT ended as {solver.status_name(status)}: {solver.solution_info()}"
-            )
+            raise Incomplete(Status.INTERRUPTED, reason="CP-SAT stopped at a limit of its own")
+
+    def statistics(self) -> dict[str, int]:
+        return self._statistics
+
+    def _note_bound(self, bound: float) -> None:
+        if abs(bound) < _LARGEST_EXACT_BOUND:
+            self.bound = math.ceil(bound)
 
     def _within(self, cube: Cube) -> cp_model.CpModel:
         model = self._model.clone()
-        # Each prefix of an assignment implies one of the values that follow it in the cube.
-        following: dict[Row, dict[int, None]] = {}
-        for assignment in cube.assignments:
-            for length, value in enumerate(assignment):
-                following.setdefault(assignment[:length], {})[value] = None
-        literals = [self._literals[variable] for variable in cube.variables]
-        for prefix, values in following.items():
-            clause = [-literals[place][value] for place, value in enumerate(prefix)]
-            clause += [literals[len(prefix)][value] - 1 for value in values]
-            model.proto.constraints.add().bool_or.literals.extend(clause)
+        for clause in cube_clauses(cube, self._literals):
+            references = [literal - 1 if literal > 0 else literal for literal in clause]
+            model.proto.constraints.add().bool_or.literals.extend(references)
 
         shuffle = random.Random(self._seed).sample
         by_cell = [self._literals[variable] for variable in self._order]
@@ -81,30 +106,20 @@ class CpSatSolver(Solver):
     def _solver(self) -> cp_model.CpSolver:
         solver = cp_model.CpSolver()
         parameters = solver.parameters
-        parameters.num_workers = 1
         parameters.enumerate_all_solutions = self._formula.objective is None
         parameters.absolute_gap_limit = 0
         parameters.catch_sigint_signal = False
         parameters.random_seed = (self._seed or 0) % 2**31
-        if self._formula.rectangle is not None:
-            parameters.search_branching = cp_model.FIXED_SEARCH
-        elif self._seed is not None:
-            parameters.preferred_variable_order = parameters.IN_RANDOM_ORDER
-        if not self._presolve:
-            # On clauses that already propagate well, none of these repays its time.
-            parameters.cp_model_presolve = False
-            parameters.cp_model_probing_level = 0
-            parameters.symmetry_level = 0
-            parameters.linearization_level = 0
-            parameters.use_sat_inprocessing = False
+        parameters.merge_text_format(self._parameters)
+        if self._formula.objective is not None:
+            solver.best_bound_callback = self._note_bound
         return solver
 
 
 class _Callback(cp_model.CpSolverSolutionCallback):
-    def __init__(self, report: Callable[[Sequence[int]], None], literals: int) -> None:
+    def __init__(self, report: Callable[[cp_model.CpSolverResponse], None]) -> None:
         super().__init__()
         self._report = report
-        self._places = range(literals - 1)
 
     def on_solution_callback(self) -> None:
-        self._report(list(map(self.response_proto.solution.__getitem__, self._places)))
+        self._report(self.response_proto)

@@ -19,14 +19,17 @@ _BUILT_IN = {
     "native": "cpsolve.backends.native:NativeBackend",
     "cpsat": "cpsolve.backends.cpsat:CpSatBackend",
     "sat": "cpsolve.backends.sat:SatBackend",
+    "dimacs": "cpsolve.backends.dimacs:DimacsBackend",
     "reference": "cpsolve.backends.reference:ReferenceBackend",
 }
+# A backend of one's own may be called dimacs, as it could before there was a built-in one.
+_RESERVED = {"auto", *_BUILT_IN} - {"dimacs"}
 _registered: dict[str, Factory] = {}
 
 
 def register_backend(name: str, factory: Factory) -> None:
     """Make a backend of your own available wherever one is named."""
-    if name == "auto" or name in _BUILT_IN:
+    if name in _RESERVED:
         raise InputError(f"the backend name {name!r} is taken")
     _registered[name] = factory
 
@@ -74,13 +77,13 @@ def _takes_options(factory: Factory) -> bool:
 
 
 def _factory(name: str) -> Factory:
+    if name in _registered:
+        return _registered[name]
     if name in _BUILT_IN:
         if name == "native":
             kernels.require("the native backend")
         module, attribute = _BUILT_IN[name].split(":")
         return cast(Factory, getattr(importlib.import_module(module), attribute))
-    if name in _registered:
-        return _registered[name]
     from importlib.metadata import entry_points
 
     installed = entry_points(group=ENTRY_POINT_GROUP)

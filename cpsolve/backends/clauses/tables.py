@@ -8,10 +8,10 @@ from itertools import accumulate, combinations
 from operator import itemgetter
 
 from cpsolve.backends.clauses.cnf import Clause, Cnf
-from cpsolve.formula.primitives import Row, Rows, Table
+from cpsolve.formula.primitives import Row, Rows, Table, Variables
 
 # Projection clauses grow with the cube of the length, so longer slots take the trie instead.
-_LONGEST_PROJECTED = 7
+LONGEST_PROJECTED = 7
 # A pair that allows more letters than this seldom propagates, and costs more than it saves.
 _MOST_OPTIONS_OF_A_PAIR = 6
 
@@ -35,6 +35,14 @@ class Template:
     def needs_support(self, supports: Mapping[int, list[int]]) -> None:
         """Each value's literal implies one of the auxiliaries that stand for rows with it."""
         self.clauses += ([-x, *supports.get(x, ())] for x in range(1, self.starts[-1]))
+
+    def renamed(self, cnf: Cnf, variables: Variables) -> list[Clause]:
+        """Its clauses for a table over some variables, with new auxiliaries."""
+        names = [literal for variable in variables for literal in cnf.literals[variable]]
+        names += cnf.new_variables(self.auxiliaries)
+        # A negative literal then finds its name by counting from the end.
+        rename = [0, *names, *(-name for name in reversed(names))].__getitem__
+        return [tuple(map(rename, clause)) for clause in self.clauses]
 
 
 def selector(rows: Rows, template: Template) -> None:
@@ -79,14 +87,19 @@ def trie(rows: Rows, template: Template) -> None:
     template.needs_support(supports)
 
 
-def projection(rows: Rows, template: Template) -> None:
+def projection(
+    rows: Rows,
+    template: Template,
+    most_options: Callable[[tuple[int, ...]], int] = lambda pair: _MOST_OPTIONS_OF_A_PAIR,
+) -> None:
     """No auxiliaries: the letters at some positions imply those that rows have at another.
 
     Sets of one and two positions make it propagate. Each longer prefix, with the position after
-    it, makes it exact. A clause is left out if smaller ones already allow nothing more.
+    it, makes it exact. A clause is left out if smaller ones already allow nothing more, or if it
+    is for a pair of positions and allows more letters than `most_options` of that pair.
     """
     length = len(template.sizes)
-    if length > _LONGEST_PROJECTED:
+    if length > LONGEST_PROJECTED:
         trie(rows, template)
         return
     for target in range(length):
@@ -108,10 +121,11 @@ def projection(rows: Rows, template: Template) -> None:
                 if len(part) == min(len(given) - 1, 2) and set(part) < set(given)
             ]
             is_optional = len(given) == 2 and given != tuple(range(target))
+            most = most_options(given) if is_optional else len(anywhere)
             for key, options in by_key.items():
                 implied = [sets[tuple([key[i] for i in places])] for sets, places in smaller]
                 tightest = min(implied, key=len, default=anywhere)
-                if is_optional and len(options) > _MOST_OPTIONS_OF_A_PAIR:
+                if len(options) > most:
                     by_key[key] = tightest  # longer prefixes may rely only on what is enforced
                 elif len(options) < len(tightest):
                     clause = [-template.literal(*pair) for pair in zip(given, key, strict=True)]
@@ -142,9 +156,4 @@ def add_tables(cnf: Cnf, tables: Sequence[Table], encoding: str) -> None:
         if key not in templates:
             templates[key] = Template(sizes)
             ENCODINGS[encoding](rows, templates[key])
-        template = templates[key]
-        names = [literal for variable in variables for literal in cnf.literals[variable]]
-        names += cnf.new_variables(template.auxiliaries)
-        # A negative literal then finds its name by counting from the end.
-        rename = [0, *names, *(-name for name in reversed(names))].__getitem__
-        cnf.clauses += [tuple(map(rename, clause)) for clause in template.clauses]
+        cnf.clauses += templates[key].renamed(cnf, variables)

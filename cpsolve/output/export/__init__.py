@@ -5,34 +5,36 @@ import os
 from typing import BinaryIO
 
 from cpsolve.errors import InputError
-from cpsolve.formula.passes import to_formula
-from cpsolve.formula.primitives import ALL_PRIMITIVES, PRIMITIVES
 from cpsolve.output.destination import FilePath, opened
 from cpsolve.problem.problem import Problem, statement_of
+from cpsolve.search.raw import RawModel
 
 EXPORT_FORMATS = ("dimacs", "cpsat", "xcsp3")
 
 
 def export(
-    problem: Problem, file: FilePath | BinaryIO, format: str, *, tables: str | None = None
+    problem: Problem | RawModel,
+    file: FilePath | BinaryIO,
+    format: str,
+    *,
+    tables: str | None = None,
 ) -> None:
     """Write a problem as "dimacs", "cpsat" or "xcsp3", or refuse if that could not be exact.
 
     `tables` is how tables become clauses, as in a backend's spec. As OR-Tools expects, a CP-SAT
     model is text if its file's name ends in "txt", and binary otherwise; a stream gets text.
+    RawClauses can be "dimacs" or "cpsat", and a RawCpSat "cpsat".
     """
     if format not in EXPORT_FORMATS:
         raise InputError(f"cannot export as {format!r}: choose from {', '.join(EXPORT_FORMATS)}")
-    statement = statement_of(problem)
-    if statement.predicates:
-        raise InputError("a Python predicate cannot be exported: state it as a rule instead")
-    formula, unsettled = to_formula(statement, PRIMITIVES if format == "xcsp3" else ALL_PRIMITIVES)
-    if unsettled:
-        raise InputError(
-            "the rules treat a fill's orientations differently, so only a filter can keep one of "
-            "them, and an export would not be exact: ask for all (--orientations all)"
-        )
     writer = importlib.import_module(f"cpsolve.output.export.{format}")
     name = os.fspath(file) if isinstance(file, str | os.PathLike) else None
+    if not isinstance(problem, RawModel):
+        chunks = writer.chunks(statement_of(problem), tables, name)
+    elif tables is not None or format == "xcsp3":
+        raise InputError("a raw model is already encoded: export it as it is, as dimacs or cpsat")
+    else:
+        statement, given = problem.snapshot()
+        chunks = writer.raw_chunks(given, statement.grid, name)
     with opened(file) as out:
-        out.writelines(writer.chunks(formula, statement.grid, tables, name))
+        out.writelines(chunks)

@@ -4,17 +4,30 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
+from ortools.sat.python.cp_model import CpModel
+
 from cpsolve.backends.clauses.cnf import value_literals
 from cpsolve.backends.cpsat import CPSAT_ENCODINGS
 from cpsolve.backends.cpsat_model import build_model
+from cpsolve.backends.given import GivenClauses, GivenModel
 from cpsolve.backends.options import choose
 from cpsolve.formula.primitives import Formula
+from cpsolve.output.export.exact import exact_formula
 from cpsolve.problem.grid import Grid
+from cpsolve.problem.statement import Statement
 
 
-def chunks(formula: Formula, grid: Grid, encoding: str | None, name: str | None) -> Iterator[bytes]:
+def chunks(statement: Statement, encoding: str | None, name: str | None) -> Iterator[bytes]:
+    formula = exact_formula(statement)
     (encoding,) = choose("a CP-SAT export", [encoding] if encoding else [], CPSAT_ENCODINGS)
-    model = build_model(formula, encoding, "pairs")
+    return _saved(build_model(formula, encoding, "pairs"), formula, statement.grid, name)
+
+
+def raw_chunks(given: GivenClauses | GivenModel, grid: Grid, name: str | None) -> Iterator[bytes]:
+    return _saved(given.as_model(), given.formula, grid, name)
+
+
+def _saved(model: CpModel, formula: Formula, grid: Grid, name: str | None) -> Iterator[bytes]:
     for variable, literals in enumerate(value_literals(formula)[: formula.letter_variables]):
         cells = ", ".join(grid.cell_name(c) for c, v in enumerate(formula.cells) if v == variable)
         for literal, letter in zip(literals, formula.alphabet, strict=True):

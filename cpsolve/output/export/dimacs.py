@@ -2,33 +2,60 @@
 
 from collections.abc import Iterator
 
+from cpsolve.backends.clauses.cnf import value_literals
 from cpsolve.backends.clauses.encode import encode
 from cpsolve.backends.clauses.tables import ENCODINGS
+from cpsolve.backends.clauses.text import dimacs_lines
+from cpsolve.backends.given import GivenClauses, GivenModel
 from cpsolve.backends.options import choose
 from cpsolve.errors import InputError
-from cpsolve.formula.primitives import Formula
+from cpsolve.output.export.exact import exact_formula
 from cpsolve.problem.grid import Grid
+from cpsolve.problem.statement import Statement
 
-_CLAUSES_PER_CHUNK = 10_000
+# drat-trim cannot read a comment of more than 64 KB.
+_SHOWN_PER_LINE = 8000
 
 
-def chunks(
-    formula: Formula, grid: Grid, encoding: str | None, _name: str | None
-) -> Iterator[bytes]:
-    if formula.objective is not None:
+def chunks(statement: Statement, encoding: str | None, _name: str | None) -> Iterator[bytes]:
+    return cnf_chunks(exact_cnf(statement, encoding), statement.grid)
+
+
+def raw_chunks(given: GivenClauses | GivenModel, grid: Grid, _name: str | None) -> Iterator[bytes]:
+    if isinstance(given, GivenModel):
+        raise InputError("a raw CP-SAT model can be exported only as cpsat")
+    return cnf_chunks(given, grid, "Each model of the shown variables is one fill.")
+
+
+def exact_cnf(statement: Statement, encoding: str | None = None) -> GivenClauses:
+    """The clauses of an export, and so of a certificate."""
+    if statement.objective is not None:
         raise InputError("DIMACS cannot state an objective: export as cpsat or xcsp3")
     (encoding,) = choose("a DIMACS export", [encoding] if encoding else [], list(ENCODINGS))
+    formula = exact_formula(statement)
     cnf = encode(formula, encoding, "pairs")
-    shown = range(1, cnf.literals[formula.letter_variables - 1].stop)
+    return GivenClauses(formula, cnf.clauses, cnf.variables)
+
+
+def cnf_chunks(
+    cnf: GivenClauses,
+    grid: Grid,
+    remark: str = "Each model is one fill: the shown variables fix all the others.",
+    *,
+    clauses_to_follow: int = 0,
+) -> Iterator[bytes]:
+    formula = cnf.formula
+    literals = value_literals(formula)
+    shown = range(1, literals[formula.letter_variables - 1].stop)
     lines = [
-        "c A cpsolve word grid. Each model is one fill: the shown variables fix all the others.",
-        f"p cnf {cnf.variables} {len(cnf.clauses)}",
-        f"c p show {' '.join(map(str, shown))} 0",
+        "c t pmc",
+        f"c A cpsolve word grid. {remark}",
+        f"p cnf {cnf.variables} {len(cnf.clauses) + clauses_to_follow}",
     ]
+    for start in range(0, len(shown), _SHOWN_PER_LINE):
+        lines.append(f"c p show {' '.join(map(str, shown[start : start + _SHOWN_PER_LINE]))} 0")
     for cell, variable in enumerate(formula.cells):
-        pairs = zip(cnf.literals[variable], formula.alphabet, strict=True)
+        pairs = zip(literals[variable], formula.alphabet, strict=True)
         lines += (f"c var {literal} {grid.cell_name(cell)} = {letter}" for literal, letter in pairs)
     yield "".join(f"{line}\n" for line in lines).encode()
-    for start in range(0, len(cnf.clauses), _CLAUSES_PER_CHUNK):
-        clauses = cnf.clauses[start : start + _CLAUSES_PER_CHUNK]
-        yield "".join(f"{' '.join(map(str, clause))} 0\n" for clause in clauses).encode()
+    yield from dimacs_lines(cnf.clauses)

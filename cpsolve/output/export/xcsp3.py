@@ -1,20 +1,23 @@
 """XCSP3, using only constraints of XCSP3-core. Variable xi is the formula's variable i."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from cpsolve.errors import InputError
 from cpsolve.formula.primitives import Formula, Rows, Table, Term, Variables, weights_by_variable
+from cpsolve.output.export.exact import exact_formula
 from cpsolve.problem.grid import Grid
+from cpsolve.problem.statement import Statement
+
+_LARGEST_NUMBER = 2**31 - 1
 
 
-def chunks(
-    formula: Formula, grid: Grid, encoding: str | None, _name: str | None
-) -> Iterator[bytes]:
+def chunks(statement: Statement, encoding: str | None, _name: str | None) -> Iterator[bytes]:
     if encoding is not None:
         raise InputError("XCSP3 states tables as they are, so it takes no encoding")
-    yield tostring(_Instance(formula, grid).root, encoding="utf-8", xml_declaration=True) + b"\n"
+    instance = _Instance(exact_formula(statement), statement.grid)
+    yield tostring(instance.root, encoding="utf-8", xml_declaration=True) + b"\n"
 
 
 class _Instance:
@@ -43,6 +46,9 @@ class _Instance:
             )
         for terms, low, high in formula.sums:
             addends = self._addends(terms)
+            # A bound beyond what the terms can reach may be too large to write.
+            least, most = _reach(terms)
+            low, high = min(max(low, least), most + 1), max(min(high, most), least - 1)
             for condition in (f"(ge,{low})", f"(le,{high})"):
                 _add(self._constraints, "sum", [], list=addends, condition=condition)
         if formula.objective is not None:
@@ -75,8 +81,13 @@ class _Instance:
             for table in group:
                 SubElement(element, "args").text = _names(table.variables)
 
-    def _addends(self, terms: Iterable[Term]) -> str:
+    def _addends(self, terms: Sequence[Term]) -> str:
         """New variables, each tied by a table to the weight of one variable's value."""
+        if (largest := max(map(abs, _reach(terms)))) >= _LARGEST_NUMBER:
+            raise InputError(
+                f"XCSP3 solvers take numbers of 32 bits, and a total here can reach {largest:,}: "
+                "use smaller weights, or export as cpsat"
+            )
         names = []
         for variable, weights in (weights_by_variable(terms) or {0: {}}).items():
             rows = tuple((x, weights.get(x, 0)) for x in range(self._formula.sizes[variable]))
@@ -85,6 +96,12 @@ class _Instance:
             pair = f"{_name(variable)} {names[-1]}"
             _add(self._constraints, "extension", [], list=pair, supports=_supports(rows))
         return " ".join(names)
+
+
+def _reach(terms: Iterable[Term]) -> tuple[int, int]:
+    """Bounds on what some terms, or any part of them, can add up to."""
+    choices = [[0, *weights.values()] for weights in weights_by_variable(terms).values()]
+    return sum(map(min, choices)), sum(map(max, choices))
 
 
 def _add(parent: Element, tag: str, first: Iterable[tuple[str, str]], **rest: str) -> None:

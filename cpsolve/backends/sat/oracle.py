@@ -1,0 +1,78 @@
+"""PySAT's solvers, behind one face that hides how they differ."""
+
+from collections import deque
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+
+from pysat import solvers
+
+from cpsolve.backends.clauses.cnf import Clause
+from cpsolve.errors import InputError
+
+# A solver holds the interpreter's lock, so it works in slices, between which an orphaned worker
+# notices that its parent has gone.
+_CONFLICTS_PER_SLICE = 2000
+_WITHOUT_SLICES = ("lingeling", "cryptosat")
+
+_STATISTICS = ("conflicts", "decisions", "propagations")
+
+_SPELLINGS = {
+    name: spellings for name, spellings in vars(solvers.SolverNames).items() if name[0] != "_"
+}
+SOLVER_NAMES = {alias: name for name, aliases in _SPELLINGS.items() for alias in (name, *aliases)}
+"""Each solver's own name, by every name that PySAT has for it."""
+
+
+def check_usable(name: str) -> None:
+    if name.startswith("kissat"):
+        raise InputError(
+            f"{name} cannot enumerate soundly: it ignores assumptions, and cannot take a clause "
+            "after solving. Install it as a program, and use the backend dimacs:kissat"
+        )
+    try:
+        Oracle(name, ()).close()
+    except AssertionError as error:  # PySAT's way to say that something is not installed
+        reason = "pip install pycryptosat" if name == "cryptosat" else error
+        raise InputError(f"the solver {name} is not installed: {reason}") from None
+
+
+class Oracle:
+    """An incremental solver. With `warm_start` or `with_proof` it must be one that has them."""
+
+    def __init__(self, name: str, clauses: Iterable[Clause], **modes: bool) -> None:
+        # The wrapper's own calls would add a third to the time that loading takes.
+        self._wrapper = solvers.Solver(name=_SPELLINGS[name][0], **modes)
+        self._solver = self._wrapper.solver
+        self._has_slices = name not in _WITHOUT_SLICES
+        self.add(clauses)
+
+    def add(self, clauses: Iterable[Clause]) -> None:
+        deque(map(self._solver.add_clause, clauses), maxlen=0)
+
+    def prefer(self, literals: Sequence[int]) -> None:
+        with suppress(NotImplementedError):  # the seed has shuffled the cubes in any case
+            self._solver.set_phases(literals)
+
+    def model(self, assumptions: Sequence[int]) -> list[int] | None:
+        """A model in which the assumptions hold, or None if there is none."""
+        solver = self._solver
+        answer = None if self._has_slices else solver.solve(assumptions)
+        while answer is None:
+            solver.conf_budget(_CONFLICTS_PER_SLICE)
+            answer = solver.solve_limited(assumptions)
+        return solver.get_model() if answer else None
+
+    def statistics(self) -> dict[str, int]:
+        """Another thread must not ask while this one closes it."""
+        try:
+            figures = self._solver.accum_stats()
+        except NotImplementedError:
+            return {}
+        return {name: figures[name] for name in _STATISTICS if name in figures}
+
+    def proof(self) -> list[str]:
+        """Every line of DRAT so far."""
+        return list(self._solver.get_proof())
+
+    def close(self) -> None:
+        self._wrapper.delete()
