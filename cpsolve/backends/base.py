@@ -53,10 +53,6 @@ class Solver(ABC):
     size: tuple[int, int] | None = None
     """The variables and clauses of its encoding, if it has one."""
 
-    bound: int | None = None
-    """While it optimises, the best value of the formula's objective that it has not ruled out in
-    the cube. Another thread reads it."""
-
     @abstractmethod
     def run(self, cube: Cube, emit: Emit) -> None:
         """Emit each solution in the cube once. Let any exception from `emit` pass."""
@@ -65,6 +61,11 @@ class Solver(ABC):
         """Its work so far, over all cubes: any of "conflicts", "decisions", "propagations" and
         "nodes". Another thread may ask while it runs."""
         return {}
+
+    def objective_bound(self) -> int | None:
+        """The highest value of the formula's objective that it has not ruled out in the cube, if
+        it knows. Another thread may ask while it runs."""
+        return None
 
 
 class Backend(ABC):

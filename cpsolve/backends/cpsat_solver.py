@@ -40,6 +40,7 @@ class CpSatSolver(Solver):
         self._literals = value_literals(formula)[: formula.letter_variables]
         self._order = narrowest_first(formula)
         self._statistics: dict[str, int] = {}
+        self._bound: int | None = None
 
     def run(self, cube: Cube, emit: Emit) -> None:
         formula = self._formula
@@ -65,7 +66,7 @@ class CpSatSolver(Solver):
                 emit(1, record)
 
         solver = self._solver()
-        self.bound = None
+        self._bound = None
         status = solver.solve(self._within(cube), _Callback(report))
         note(solver.response_proto)
         if status == cp_model.MODEL_INVALID:
@@ -80,9 +81,12 @@ class CpSatSolver(Solver):
     def statistics(self) -> dict[str, int]:
         return self._statistics
 
+    def objective_bound(self) -> int | None:
+        return self._bound
+
     def _note_bound(self, bound: float) -> None:
         if abs(bound) < _LARGEST_EXACT_BOUND:
-            self.bound = math.ceil(bound)
+            self._bound = math.ceil(bound)
 
     def _within(self, cube: Cube) -> cp_model.CpModel:
         model = self._model.clone()

@@ -1,121 +1,182 @@
-"""Timing backends on one problem, and seeing how their times grow with the list."""
+"""Timing backends on problems, under the same conditions and in turn."""
 
 import time
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from cpsolve.backends.base import Backend
 from cpsolve.backends.registry import find_backends
-from cpsolve.checking.contest import DEFAULT_BACKENDS, DEFAULT_SECONDS, carrying_on
-from cpsolve.errors import Status, notify
+from cpsolve.checking.contest import DEFAULT_BACKENDS, DEFAULT_SECONDS
+from cpsolve.checking.measurement import Measurement as Measurement
+from cpsolve.checking.measurement import Repeat, median_of, side_by_side
+from cpsolve.errors import Incomplete, InputError, Status, notify
 from cpsolve.execution.options import Progress, RunOptions
 from cpsolve.problem.problem import Problem, statement_of
 from cpsolve.problem.statement import Statement
+from cpsolve.search.raw import RawModel
 from cpsolve.search.run import Run
 
 
-@dataclass(frozen=True)
-class Measurement:
-    """One backend on one problem. Times are wall-clock seconds, and None means not known."""
+class _Instance(NamedTuple):
+    name: str
+    statement: Statement
+    adapt: Callable[[Backend], Backend] = lambda backend: backend
+    """Makes a backend run a raw model's own encoding."""
 
-    backend: str
-    words: int
-    """Of the lengths that the slots need."""
-    status: Status
-    count: int | None
-    """None unless it finished."""
-    found: int
-    seconds: float
-    encoding_seconds: float | None
-    """Until a worker was ready to search: lowering, starting its process, and encoding."""
-    solving_seconds: float | None
-    first_fill_seconds: float | None
-    peak_megabytes: float | None
-    """Of the largest worker process."""
-    variables: int | None
-    clauses: int | None
-    ratio: float | None = None
-    """Its time over that of the fastest backend, if it finished."""
+    @property
+    def words(self) -> int:
+        lengths = {len(slot) for slot in self.statement.grid.slots}
+        return sum(len(self.statement.lexicon.of_length(length)) for length in lengths)
 
 
 def compare(
-    problem: Problem,
+    problem: Problem | RawModel | Mapping[str, Problem | RawModel],
     backends: Sequence[str | Backend] = DEFAULT_BACKENDS,
     *,
     jobs: int | None = None,
     time_limit: float | None = DEFAULT_SECONDS,
     seed: int | None = None,
     tops: Iterable[int] | None = None,
+    repeats: int = 1,
+    limit: int | None = None,
     on_measurement: Callable[[Measurement], object] | None = None,
     progress: Callable[[Progress], object] | None = None,
 ) -> list[Measurement]:
-    """Enumerate on each backend in turn, in processes of its own, for up to `time_limit` each.
+    """Enumerate on each backend in turn, in processes of its own. One result for each backend on
+    each problem; one that cannot take a problem has an `error`, and the others stand.
 
-    With `tops`, do so for each of those sizes of the list. A backend that runs out of time on one
-    size sits out the larger ones.
+    Args:
+        problem: a problem, a raw model, or a mapping from names to those.
+        time_limit: for each run.
+        seed: that of the first repeat. The next has the next number, and so on.
+        tops: sizes of the list to go through. A backend that does not finish one sits out the
+            larger ones.
+        repeats: how many times to go round the backends.
+        limit: time only this many fills.
+        on_measurement: called after each run, with that run's own figures.
     """
-    remaining = find_backends(backends)
-    problems = [problem]
-    if tops is not None:
-        sizes = sorted(tops)
-        longest = max(len(problem.words.of_length(len(slot))) for slot in problem.grid.slots)
-        if sizes[-1:] > [longest]:
-            notify(f"the list has only {longest:,} words of a length, so the sweep stops there")
-        problems = [
-            problem.copy(problem.words.top(n)) for n in sorted({min(n, longest) for n in sizes})
-        ]
-    results: list[Measurement] = []
-    for sized in problems:
-        measured = []
-        for backend in remaining:
-            measured.append(
-                _measure(
-                    statement_of(sized),
-                    backend,
-                    RunOptions(jobs, time_limit, progress=progress, seed=seed).in_stage(
-                        backend.spec
-                    ),
-                )
-            )
-            if on_measurement:
-                on_measurement(measured[-1])
-        fastest = min((m.seconds for m in measured if m.count is not None), default=1)
-        results += (
-            m if m.count is None else replace(m, ratio=m.seconds / fastest) for m in measured
+    specs = [b.strip() if isinstance(b, str) else getattr(b, "spec", "") for b in backends]
+    entrants = list(zip(find_backends(backends), specs, strict=True))
+    if repeats < 1:
+        raise InputError(f"repeats must be at least 1, not {repeats}")
+    if limit is not None and limit < 1:
+        raise InputError(f"the limit must be at least 1, not {limit}")
+    named = problem if isinstance(problem, Mapping) else {"problem": problem}
+    if not named:
+        raise InputError("there is no problem to compare the backends on")
+    sizes = None if tops is None else sorted(tops)
+    sweeps = [list(_instances(str(name), subject, sizes)) for name, subject in named.items()]
+
+    def run_once(instance: _Instance, backend: Backend, spec: str, repeat: int) -> Measurement:
+        own_seed = None if seed is None else seed + repeat
+        options = RunOptions(jobs, time_limit, progress=progress, seed=own_seed).in_stage(spec)
+        blank = Measurement(
+            backend.spec, instance.words, problem=instance.name, spec=spec, jobs=options.workers
         )
-        remaining = [b for b, m in zip(remaining, measured, strict=True) if m.count is not None]
+        try:
+            result = _measure(blank, instance.statement, instance.adapt(backend), options, limit)
+        except InputError as error:
+            result = replace(blank, error=str(error))
+        if on_measurement:
+            on_measurement(result)
+        return result
+
+    results: list[Measurement] = []
+    for sweep in sweeps:
+        remaining = entrants
+        for instance in sweep:
+            runs: list[list[Measurement]] = [[] for _ in remaining]
+            for repeat in range(repeats):
+                for entrant, own in zip(remaining, runs, strict=True):
+                    if not (own and own[-1].error):
+                        own.append(run_once(instance, *entrant, repeat))
+            measured = side_by_side(list(map(median_of, runs)))
+            results += measured
+            remaining = [e for e, m in zip(remaining, measured, strict=True) if m.finished]
     return results
 
 
-def _measure(statement: Statement, backend: Backend, options: RunOptions) -> Measurement:
+def _instances(
+    name: str, subject: Problem | RawModel, tops: list[int] | None
+) -> Iterator[_Instance]:
+    if isinstance(subject, RawModel):
+        if tops is not None:
+            raise InputError("a raw model is already encoded, so its list cannot be cut")
+        statement, given = subject.snapshot()
+        yield _Instance(name, statement, given.on)
+        return
+    statement = statement_of(subject)
+    if tops is None:
+        yield _Instance(name, statement)
+        return
+    longest = max(len(subject.words.of_length(len(slot))) for slot in subject.grid.slots)
+    if tops[-1:] > [longest]:
+        notify(f"the list has only {longest:,} words of a length, so the sweep stops there")
+    for top in sorted({min(top, longest) for top in tops}):
+        yield _Instance(name, statement_of(subject.copy(subject.words.top(top))))
+
+
+def _measure(
+    blank: Measurement,
+    statement: Statement,
+    backend: Backend,
+    options: RunOptions,
+    limit: int | None,
+) -> Measurement:
     import tempfile
 
     from cpsolve.checking.instruments import Instrumented
 
     with tempfile.TemporaryDirectory() as folder:
-        instrumented = Instrumented(backend, Path(folder))
-        start = time.time()  # the clock that processes share
-        first_fill = None
-        with Run(statement, instrumented, options) as run, carrying_on(backend.spec):
-            for _ in run.batches():
-                first_fill = first_fill or time.time() - start
-        seconds = time.time() - start
+        may_stop_at_a_fill = limit is not None or statement.objective is not None
+        instrumented = Instrumented(backend, Path(folder), may_stop_at_a_fill)
+        start, cpu_at_start = time.time(), time.process_time()  # processes share the first clock
+        first_fill = error = None
+        with Run(statement, instrumented, options, limit) as run:
+            try:
+                for _ in run.batches():
+                    first_fill = first_fill or time.time() - start
+            except Incomplete as ending:
+                if ending.status is not Status.OUT_OF_TIME:
+                    error = ending.reason
+                    notify(f"{backend.spec} did not finish: {error}")
+        seconds, cpu_seconds = time.time() - start, time.process_time() - cpu_at_start
         workers = instrumented.figures()
-    encoding = min((w["loaded_at"] - start for w in workers if "loaded_at" in w), default=None)
-    variables, clauses = next(filter(None, (w.get("size") for w in workers)), (None, None))
-    lengths = {len(slot) for slot in statement.grid.slots}
-    return Measurement(
+    cpu_seconds += sum(worker["cpu_seconds"] for worker in workers)
+    encoding = min((w["loaded_at"] - start for w in workers if w["loaded_at"]), default=None)
+    solving = None if encoding is None else seconds - encoding
+    variables, clauses = max(filter(None, (w["size"] for w in workers)), default=(None, None))
+    stats: Counter[str] = Counter()
+    for worker in workers:
+        stats.update(worker["stats"])
+    status, optimum = run.status or Status.INTERRUPTED, run.optimum
+    repeat = Repeat(
+        seconds=seconds,
+        cpu_seconds=cpu_seconds,
+        solving_seconds=solving,
+        status=status,
+        seed=options.seed,
+    )
+    return replace(
+        blank,
         backend=run.backend,
-        words=sum(len(statement.lexicon.of_length(length)) for length in lengths),
-        status=run.status or Status.INTERRUPTED,
-        count=run.found if run.status is Status.COMPLETE else None,
+        status=status,
+        count=run.found if status is Status.COMPLETE else None,
         found=run.found,
         seconds=seconds,
         encoding_seconds=encoding,
-        solving_seconds=None if encoding is None else seconds - encoding,
+        solving_seconds=solving,
         first_fill_seconds=first_fill,
         peak_megabytes=max(filter(None, (w["megabytes"] for w in workers)), default=None),
         variables=variables,
         clauses=clauses,
+        cpu_seconds=cpu_seconds,
+        runs=[repeat],
+        stats=dict(stats),
+        value=optimum.value if optimum else None,
+        bound=optimum.bound if optimum else None,
+        error=error,
     )

@@ -1,15 +1,20 @@
-"""Checking a file of fills."""
+"""Checking a file of fills, or a certificate."""
 
 import os
+from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass
+from pathlib import Path
 from typing import NamedTuple
 
+from cpsolve.errors import InputError
+from cpsolve.problem.fill import Fill
 from cpsolve.problem.problem import Problem, statement_of
 
 
 class Fault(NamedTuple):
     line: int
+    """In the file of fills, or 0 for a fault in the rest of a certificate."""
     message: str
 
 
@@ -19,17 +24,37 @@ class Verification:
     """How many the file has."""
     faults: tuple[Fault, ...]
     """In order of their lines. Empty if the file is right."""
+    checker: str | None = None
+    """The checker that accepted a certificate's proof that there are no other fills."""
+    value: int | None = None
+    """The objective's best value, if a certificate proved it."""
 
     def __bool__(self) -> bool:
         return not self.faults
 
 
-def verify(problem: Problem, file: str | os.PathLike[str]) -> Verification:
+def verify(
+    problem: Problem, file: str | os.PathLike[str], *, checker: str | None = None
+) -> Verification:
     """Check that each fill in a file meets every rule, and that none is there twice.
 
-    Any orientation of a fill is accepted, but with `orientations="one"` two are a repeat. It does
-    not search, so it cannot tell whether fills are missing, or whether they are optimal.
+    Any orientation of a fill is accepted, but with `orientations="one"` two are a repeat. A file
+    cannot show whether fills are missing, or whether they are optimal.
+
+    A certificate can: give its folder as the file. Its formula must be the one that the problem and
+    its fills give, and a checker must accept its proof. That is the command `checker`, or else
+    drat-trim if it is on the path, or else the one in the "proof" extra.
     """
+    if file != "-" and os.path.isdir(file):
+        return _verify_certificate(problem, Path(file), checker)
+    if checker is not None:
+        raise InputError(f"a checker is for a certificate, and {file} is not a folder")
+    return _verify_fills(problem, file, lambda line, fill: None)
+
+
+def _verify_fills(
+    problem: Problem, file: str | os.PathLike[str], on_valid: Callable[[int, Fill], object]
+) -> Verification:
     from cpsolve.checking.faults import faults
     from cpsolve.checking.fill_files import read_fills
     from cpsolve.checking.tally import Tally
@@ -44,9 +69,49 @@ def verify(problem: Problem, file: str | os.PathLike[str]) -> Verification:
             reasons = [malformed] if malformed else list(faults(statement, statement.fill(letters)))
             found += (Fault(line, reason) for reason in reasons)
             if not reasons:
+                on_valid(line, statement.fill(letters))
                 images = (tuple(map(letters.__getitem__, symmetry)) for symmetry in symmetries)
                 tally.add(line, [min([letters, *images])])
         how = ", perhaps in another orientation" if symmetries else ""
         for _, (first, *others) in tally.sources_by_fill():
             found += (Fault(line, f"repeats the fill on line {first}{how}") for line in others)
     return Verification(fills, tuple(sorted(found, key=lambda fault: fault.line)))
+
+
+def _verify_certificate(problem: Problem, folder: Path, command: str | None) -> Verification:
+    from cpsolve.checking.certificates.checkers import find_checker
+    from cpsolve.checking.certificates.checking import check_readable, objection
+    from cpsolve.checking.certificates.claim import FILLS, Claim
+    from cpsolve.checking.tally import Tally
+
+    statement = statement_of(problem)
+    check_readable(folder)
+    checker = find_checker(command)
+    first_lines: dict[int, int] = {}
+    with closing(Tally()) as tally:
+
+        def note(line: int, fill: Fill) -> None:
+            tally.add(line, [fill.letters])
+            if statement.objective:
+                first_lines.setdefault(statement.objective.total.value(fill), line)
+
+        listed = _verify_fills(problem, folder / FILLS, note)
+        sign = statement.objective.sign if statement.objective else 1
+        best = max(first_lines, key=lambda value: sign * value, default=None)
+        faults = [
+            Fault(line, f"has the value {value:,}, and another fill has {best:,}")
+            for value, line in first_lines.items()
+            if value != best
+        ]
+        if faults or not listed:
+            return Verification(listed.fills, tuple(sorted([*listed.faults, *faults])))
+        fills = (letters for letters, _ in tally.sources_by_fill())
+        try:
+            claim = Claim(statement, best)
+        except InputError as error:
+            reason: str | None = f"no certificate can be of this problem: {error}"
+        else:
+            reason = objection(folder, claim, fills, listed.fills, checker)
+        if reason:
+            return Verification(listed.fills, (Fault(0, reason),))
+    return Verification(listed.fills, (), checker.name, best)

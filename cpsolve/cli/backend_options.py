@@ -1,5 +1,6 @@
 """The options of the commands that run several backends in turn."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Annotated, TypedDict
@@ -10,6 +11,9 @@ from cpsolve.cli import terminal
 from cpsolve.cli.run_options import JobsOption, QuietOption, SeedOption, run_option
 
 OUT_OF_TIME_ADVICE = "try a smaller --top, or a longer --time-limit"
+
+# A comma between quotes or brackets belongs to a command or a parameter's value.
+_SPEC = re.compile(r"""(?:"[^"]*"|'[^']*'|\[[^\]]*\]|[^,])+""")
 
 
 class _Arguments(TypedDict):
@@ -36,7 +40,7 @@ class SeveralBackends:
 
     def begin(self) -> _Arguments:
         terminal.set_quiet(self.quiet)
-        specs = [spec for spec in self.backends.split(",") if spec.strip()]
+        specs = [spec for spec in _SPEC.findall(self.backends) if spec.strip()]
         return _Arguments(
             backends=specs,
             jobs=self.jobs,

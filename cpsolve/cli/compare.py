@@ -1,27 +1,32 @@
 """cpsolve compare"""
 
-import dataclasses
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Annotated, Literal
 
 import typer
 
-from cpsolve import InputError, Measurement, Problem, Status, compare, plot_scaling, slopes
-from cpsolve.cli import terminal
+from cpsolve import InputError, Measurement, Problem, Status, compare, plot_cactus, plot_scaling
+from cpsolve.cli import comparison_formats, terminal
 from cpsolve.cli.backend_options import OUT_OF_TIME_ADVICE, SeveralBackends
 from cpsolve.cli.ending import ExitCode
 from cpsolve.cli.output_options import checked_destination, output_option
 from cpsolve.cli.problem_options import ProblemOptions
+from cpsolve.cli.run_options import run_option
 
-_SECONDS_ABOVE_NOISE = 0.2
 _DEFAULT_SWEEP = (0.4, 0.55, 0.75, 1.0)
 
 
 def command(
     *,
     problem_options: ProblemOptions,
+    more_shapes: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[SHAPE]...", help="More, with the same list and rules."),
+    ] = None,
     format: Annotated[
-        Literal["text", "json"], output_option(metavar="text|json", help="Default: text.")
+        Literal["text", "json", "csv"],
+        output_option(metavar="text|json|csv", help="Default: text."),
     ] = "text",
     sweep: Annotated[
         str | None,
@@ -31,40 +36,69 @@ def command(
         str | None,
         output_option(
             metavar="FILE",
-            help="Plot time against list size, as .png, .svg or .pdf. Without --sweep, it takes "
-            "four sizes up to the whole list.",
+            help="As .png, .svg or .pdf: a cactus plot of several shapes, or else time against "
+            "list size, by default at four sizes up to the whole list.",
         ),
+    ] = None,
+    repeats: Annotated[
+        int, run_option(metavar="N", help="Go round the backends N times, and give medians.")
+    ] = 1,
+    limit: Annotated[
+        int | None, run_option(metavar="K", help="Time only the first K fills.")
     ] = None,
     running: SeveralBackends,
 ) -> None:
-    """Time several backends on one problem, each in processes of its own."""
+    """Time several backends on one problem or more, each in processes of its own."""
     arguments = running.begin()
+    shapes = list(dict.fromkeys([problem_options.shape, *(more_shapes or ())]))
     if plot is not None:
-        checked_destination(plot, problem_options.input_files)
-    problem = problem_options.build()
-    tops = _parse_sweep(sweep) if sweep is not None else _default_sweep(problem) if plot else None
+        checked_destination(plot, [*problem_options.input_files, *shapes])
+    words = problem_options.word_options.load()
+    problems = {shape: replace(problem_options, shape=shape).build(words) for shape in shapes}
+    is_cactus = len(shapes) > 1 and sweep is None
+    tops = None if sweep is None else _parse_sweep(sweep)
+    if plot is not None and tops is None and not is_cactus:
+        tops = _default_sweep(problems[shapes[0]])
     results: list[Measurement] = []
 
     def measure() -> Iterator[Measurement]:
-        results.extend(compare(problem, tops=tops, on_measurement=_show_progress, **arguments))
+        results.extend(
+            compare(
+                problems,
+                tops=tops,
+                repeats=repeats,
+                limit=limit,
+                on_measurement=_show_progress,
+                **arguments,
+            )
+        )
+        if all(result.status is None for result in results):
+            raise InputError("; ".join(dict.fromkeys(str(result.error) for result in results)))
         if format == "json":
-            _show_json(results)
+            settings = {"time_limit": running.time_limit, "limit": limit, "repeats": repeats}
+            terminal.show(comparison_formats.as_json(results, settings))
+        elif format == "csv":
+            terminal.show(comparison_formats.as_csv(results))
         else:
-            _show_table(results)
+            terminal.show(comparison_formats.as_text(results))
         yield from results
 
     if plot is None:
         list(measure())
     else:
-        plot_scaling(measure(), plot)
+        (plot_cactus if is_cactus else plot_scaling)(measure(), plot)
+    _judge(results)
+
+
+def _judge(results: Sequence[Measurement]) -> None:
     if any(result.status is Status.OUT_OF_TIME for result in results):
         terminal.note(f"some backends did not finish: {OUT_OF_TIME_ADVICE}")
-    counts = {(result.words, result.count) for result in results if result.count is not None}
-    if len(counts) > len(dict(counts)):
+    answers = {((m.problem, m.words), (m.found, m.value)) for m in results if m.finished}
+    if len(answers) > len(dict(answers)):
         terminal.say("the counts differ: run `cpsolve crosscheck` with the same options")
         raise typer.Exit(ExitCode.CHECK_FAILED)
-    if any(result.status is Status.INTERRUPTED for result in results):
-        terminal.say("incomplete: a backend lost its workers")
+    if failed := [result for result in results if result.status is Status.INTERRUPTED]:
+        terminal.say(f"incomplete: {failed[0].spec} failed ({failed[0].error})")
         raise typer.Exit(ExitCode.INCOMPLETE)
 
 
@@ -81,41 +115,7 @@ def _default_sweep(problem: Problem) -> list[int]:
 
 
 def _show_progress(result: Measurement) -> None:
-    took = terminal.duration(result.seconds)
-    terminal.note(f"{result.backend} on {result.words:,} words: {result.status}, {took}")
-
-
-def _show_json(results: Sequence[Measurement]) -> None:
-    import json
-
-    document = {"results": list(map(dataclasses.asdict, results)), "slopes": slopes(results)}
-    terminal.show(json.dumps(document, indent=2))
-
-
-def _show_table(results: Sequence[Measurement]) -> None:
-    def cell(value: float | None, style: str = ",.2f") -> str:
-        return "-" if value is None else format(value, style)
-
-    header = "backend,words,status,count,encode s,solve s,first s,peak MB,variables,clauses,ratio"
-    rows = [
-        [
-            m.backend,
-            cell(m.words, ","),
-            m.status,
-            f">= {m.found:,}" if m.count is None else cell(m.count, ","),
-            *map(cell, (m.encoding_seconds, m.solving_seconds, m.first_fill_seconds)),
-            *(cell(size, ",.0f") for size in (m.peak_megabytes, m.variables, m.clauses)),
-            cell(m.ratio, ",.1f"),
-        ]
-        for m in results
-    ]
-    table = [header.split(","), *rows]
-    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
-    for name, *figures in table:
-        terminal.show("  ".join([name.ljust(widths[0]), *map(str.rjust, figures, widths[1:])]))
-    for name, slope in slopes(results).items():
-        longest = max(m.solving_seconds or 0 for m in results if m.backend == name)
-        doubt = (
-            "" if longest >= _SECONDS_ABOVE_NOISE else ", but these times are too short to trust"
-        )
-        terminal.show(f"{name}: solving time grows as words^{slope:.1f}{doubt}")
+    if result.status is not None:
+        where = f"{result.problem}, {result.words:,} words"
+        took = terminal.duration(result.seconds)
+        terminal.note(f"{result.backend} on {where}: {result.status}, {took}")

@@ -55,12 +55,21 @@ class Oracle:
 
     def model(self, assumptions: Sequence[int]) -> list[int] | None:
         """A model in which the assumptions hold, or None if there is none."""
-        solver = self._solver
-        answer = None if self._has_slices else solver.solve(assumptions)
-        while answer is None:
-            solver.conf_budget(_CONFLICTS_PER_SLICE)
-            answer = solver.solve_limited(assumptions)
-        return solver.get_model() if answer else None
+        while (answer := self.work_on(assumptions)) is None:
+            pass
+        return self.last_model() if answer else None
+
+    def work_on(self, assumptions: Sequence[int]) -> bool | None:
+        """Whether the assumptions can hold, or None if one slice of work has not settled it."""
+        if not self._has_slices:
+            return bool(self._solver.solve(assumptions))
+        self._solver.conf_budget(_CONFLICTS_PER_SLICE)
+        answer: bool | None = self._solver.solve_limited(assumptions)
+        return answer
+
+    def last_model(self) -> list[int]:
+        model: list[int] = self._solver.get_model()
+        return model
 
     def statistics(self) -> dict[str, int]:
         """Another thread must not ask while this one closes it."""

@@ -1,0 +1,1 @@
+"""Certificates: a list of fills, and a proof for an outside checker that there are no others."""

@@ -1,0 +1,140 @@
+"""A comparison as a table to read, as CSV, or as JSON with all that is needed to make it again."""
+
+import csv
+import dataclasses
+import io
+import json
+import os
+import platform
+import sys
+from collections.abc import Callable, Mapping, Sequence
+from itertools import groupby
+from pathlib import Path
+
+import cpsolve
+from cpsolve import Measurement, slopes
+
+_SECONDS_ABOVE_NOISE = 0.2
+_STATISTICS = ("conflicts", "decisions", "propagations", "nodes")
+_LIBRARIES = ("ortools", "python-sat", "pycryptosat", "numpy")
+
+
+def _figure(value: float | None, style: str = ",.2f") -> str:
+    return "-" if value is None else format(value, style)
+
+
+def _count(m: Measurement) -> str:
+    return _figure(m.count, ",") if m.count is not None or not m.status else f">= {m.found:,}"
+
+
+def _spread(m: Measurement) -> str:
+    times = [run["seconds"] for run in m.runs]
+    return f"{min(times):,.2f}-{max(times):,.2f}" if len(times) > 1 else "-"
+
+
+_COLUMNS: Mapping[str, Callable[[Measurement], str]] = {
+    "backend": lambda m: m.backend,
+    "words": lambda m: f"{m.words:,}",
+    "status": lambda m: m.status or "refused",
+    "count": _count,
+    "value": lambda m: _figure(m.value, ","),
+    "bound": lambda m: _figure(m.bound, ","),
+    "total s": lambda m: _figure(m.seconds if m.runs else None),
+    "range s": _spread,
+    "CPU s": lambda m: _figure(m.cpu_seconds if m.runs else None),
+    "encode s": lambda m: _figure(m.encoding_seconds),
+    "solve s": lambda m: _figure(m.solving_seconds),
+    "first s": lambda m: _figure(m.first_fill_seconds),
+    "peak MB": lambda m: _figure(m.peak_megabytes, ",.0f"),
+    "variables": lambda m: _figure(m.variables, ","),
+    "clauses": lambda m: _figure(m.clauses, ","),
+    "conflicts": lambda m: _figure(m.stats.get("conflicts"), ","),
+    "nodes": lambda m: _figure(m.stats.get("nodes"), ","),
+    "ratio": lambda m: _figure(m.ratio, ",.1f"),
+    "solve ratio": lambda m: _figure(m.solving_ratio, ",.1f"),
+}
+_SHOWN_ONLY_IF_KNOWN = ("value", "bound", "range s", "conflicts", "nodes")
+
+
+def as_text(results: Sequence[Measurement]) -> str:
+    columns = {
+        name: cell
+        for name, cell in _COLUMNS.items()
+        if name not in _SHOWN_ONLY_IF_KNOWN or any(cell(m) != "-" for m in results)
+    }
+    widths = [max(len(name), *(len(cell(m)) for m in results)) for name, cell in columns.items()]
+
+    def row(first: str, *others: str) -> str:
+        return "  ".join([first.ljust(widths[0]), *map(str.rjust, others, widths[1:])])
+
+    lines = [row(*columns)]
+    has_several = len({m.problem for m in results}) > 1
+    for problem, rivals in groupby(results, key=lambda m: m.problem):
+        lines += [f"\n{problem}"] * has_several
+        for m in rivals:
+            lines.append(row(*(cell(m) for cell in columns.values())))
+            lines += [f"  {m.error}"] * bool(m.error)
+    for name, slope in slopes(results).items():
+        own = [m for m in results if name.endswith((m.backend, m.spec))]
+        is_noise = max(m.solving_seconds or 0 for m in own) < _SECONDS_ABOVE_NOISE
+        doubt = ", but these times are too short to trust" if is_noise else ""
+        lines.append(f"{name}: solving time grows as words^{slope:.1f}{doubt}")
+    return "\n".join(lines)
+
+
+def as_csv(results: Sequence[Measurement]) -> str:
+    rows = list(map(_flattened, results))
+    text = io.StringIO()
+    writer = csv.DictWriter(text, list(rows[0]), lineterminator="\n")
+    writer.writeheader()
+    writer.writerows(rows)
+    return text.getvalue().removesuffix("\n")
+
+
+def _flattened(m: Measurement) -> dict[str, object]:
+    row = {"problem": m.problem, "spec": m.spec, **dataclasses.asdict(m)}
+    times = [run["seconds"] for run in row.pop("runs")]
+    stats = row.pop("stats")
+    row["repeats"] = len(times)
+    row["min_seconds"], row["max_seconds"] = min(times, default=None), max(times, default=None)
+    row |= {name: stats.get(name) for name in _STATISTICS}
+    return {name: _for_a_spreadsheet(value) for name, value in row.items()}
+
+
+def _for_a_spreadsheet(value: object) -> object:
+    if isinstance(value, str) and value.startswith(("=", "+", "-", "@", "\t", "\r")):
+        return f"'{value}"  # or it would be run as a formula
+    return round(value, 6) if isinstance(value, float) else value
+
+
+def as_json(results: Sequence[Measurement], settings: Mapping[str, float | None]) -> str:
+    document = {
+        "results": list(map(dataclasses.asdict, results)),
+        "slopes": slopes(results),
+        "command": ["cpsolve", *sys.argv[1:]],
+        **{name: None if value == float("inf") else value for name, value in settings.items()},
+        "jobs": results[0].jobs,
+        "seeds": [run["seed"] for run in max((m.runs for m in results), key=len)],
+        "versions": _versions(),
+        "machine": {
+            "system": platform.platform(),
+            "processor": _processor(),
+            "cores": os.cpu_count(),
+        },
+    }
+    return json.dumps(document, indent=2)
+
+
+def _versions() -> dict[str, str]:
+    from importlib.metadata import distributions
+
+    installed = {name: d.version for name in _LIBRARIES for d in distributions(name=name)}
+    return {"cpsolve": cpsolve.__version__, "python": platform.python_version(), **installed}
+
+
+def _processor() -> str:
+    """On Linux, `platform` gives no more than the architecture."""
+    details = Path("/proc/cpuinfo")
+    lines = details.read_text().splitlines() if details.exists() else []
+    names = (line.partition(":")[2].strip() for line in lines if line.startswith("model name"))
+    return next(names, platform.processor() or platform.machine())
