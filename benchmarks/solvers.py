@@ -45,6 +45,28 @@ def variants(_: argparse.Namespace) -> None:
             report(f"top {top:,}: {spec}", timing.seconds, "s")
 
 
+def long_list(arguments: argparse.Namespace) -> None:
+    """A fixed fiftieth of the whole list's second rows."""
+    script = Path(__file__).parent / "sampled_cubes.py"
+    sample: harness.Command = [sys.executable, "-P", script, word_list(SGB), 200]
+    expected = run([*sample, "native:general"]).output
+    now = [*sample, "sat"]
+    old, new = race((harness.on_release(arguments, now), expected), (now, expected), rounds=1)
+    report("a sample of all sgb: sat in the release", old.seconds, "s")
+    report("a sample of all sgb: sat speed-up", old.seconds / new.seconds, "x", at_least=2.3)
+
+
+def short_lists(arguments: argparse.Namespace) -> None:
+    """The margin is for noise: the search is the same."""
+    for top, squares, rounds in ((1200, 0, 5), (2500, 129, 2)):
+        now = on_top(top, "sat")
+        entrants = (harness.on_release(arguments, now), squares), (now, squares)
+        old, new = race(*entrants, rounds=rounds)
+        report(
+            f"top {top:,}: sat against the release", old.seconds / new.seconds, "x", at_least=0.95
+        )
+
+
 def everything(_: argparse.Namespace) -> None:
     """All the sgb squares on SAT, compared fill by fill with the native search."""
     flags = ("--backends", "native,sat", "--time-limit", 7200)
@@ -56,5 +78,5 @@ def everything(_: argparse.Namespace) -> None:
 
 
 if __name__ == "__main__":
-    cases = [textbook, top_2500, variants, everything]
+    cases = [textbook, top_2500, variants, long_list, short_lists, everything]
     harness.main({case.__name__: case for case in cases}, long_cases=["everything"])

@@ -64,7 +64,7 @@ class Solver(ABC):
 
     def objective_bound(self) -> int | None:
         """The highest value of the formula's objective that it has not ruled out in the cube, if
-        it knows. Another thread may ask while it runs."""
+        it knows. It is asked at each `emit`, so emit `(0, b"")` when it falls."""
         return None
 
 

@@ -25,6 +25,8 @@ _ROWS_FOR_ONE_CUBE = 2500
 _ROWS_FOR_ONE_SMALL_CUBE = 1000
 _MOST_CUBES = 4096
 
+_WORKERS = ("num_workers", "num_search_workers")
+
 # On clauses that already propagate well, none of these repays its time.
 _WITHOUT_PRESOLVE = {
     "cp_model_presolve": "false",
@@ -50,7 +52,10 @@ class CpSatBackend(BuiltInBackend):
 
     def strategy(self, formula: Formula, request: Request) -> Strategy:
         if formula.objective is not None:
-            return Strategy(self.spec, 1, tuning={"workers": request.workers})
+            # A cube for each job measures better than CP-SAT's own workers, with presolve or not.
+            has_own_workers = any(self._parameters.get(name, "1") != "1" for name in _WORKERS)
+            cubes = 1 if has_own_workers else request.workers
+            return Strategy(self.spec, cubes, dealing="balanced")
         cpsat_parameters.check_can_enumerate(self._parameters)
         if request.few:
             return Strategy(self.spec, 1)
@@ -74,8 +79,8 @@ class CpSatBackend(BuiltInBackend):
         from cpsolve.backends.cpsat_solver import CpSatSolver
 
         parameters = {} if self._encoding == PLAIN_TABLE else dict(_WITHOUT_PRESOLVE)
-        if "num_search_workers" not in self._parameters:  # the older name, which excludes this one
-            parameters["num_workers"] = str(settings.tuning["workers"] if settings.tuning else 1)
+        if self._parameters.keys().isdisjoint(_WORKERS):
+            parameters["num_workers"] = "1"
         if formula.rectangle is not None:
             parameters["search_branching"] = "FIXED_SEARCH"
         elif settings.seed is not None:

@@ -67,15 +67,29 @@ class CpSatSolver(Solver):
 
         solver = self._solver()
         self._bound = None
+        stops: list[BaseException] = []
+
+        def report_bound(bound: float) -> None:
+            self._note_bound(bound)
+            try:
+                emit(0, b"")
+            except BaseException as stop:  # it could not pass through CP-SAT's own threads
+                stops.append(stop)
+                solver.stop_search()
+
+        if formula.objective is not None:
+            solver.best_bound_callback = report_bound
         status = solver.solve(self._within(cube), _Callback(report))
+        if stops:
+            raise stops[0]
         note(solver.response_proto)
         if status == cp_model.MODEL_INVALID:
             raise InputError(f"CP-SAT refuses the model: {solver.solution_info()}")
-        if status == cp_model.OPTIMAL and formula.objective is not None:
-            self._note_bound(solver.best_objective_bound)
-            if solver.best_objective_bound > solver.objective_value:  # as a gap limit allows
-                status = cp_model.FEASIBLE
-        if status not in (cp_model.OPTIMAL, cp_model.INFEASIBLE):
+        # Within a gap limit, it calls a solution optimal that may not be.
+        has_gap = (
+            status == cp_model.OPTIMAL and solver.best_objective_bound > solver.objective_value
+        )
+        if has_gap or status not in (cp_model.OPTIMAL, cp_model.INFEASIBLE):
             raise Incomplete(Status.INTERRUPTED, reason="CP-SAT stopped at a limit of its own")
 
     def statistics(self) -> dict[str, int]:
@@ -115,8 +129,6 @@ class CpSatSolver(Solver):
         parameters.catch_sigint_signal = False
         parameters.random_seed = (self._seed or 0) % 2**31
         parameters.merge_text_format(self._parameters)
-        if self._formula.objective is not None:
-            solver.best_bound_callback = self._note_bound
         return solver
 
 

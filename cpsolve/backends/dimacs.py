@@ -13,7 +13,7 @@ from cpsolve.backends.clauses.encode import encode
 from cpsolve.backends.clauses.text import dimacs_lines
 from cpsolve.backends.outside import Ending, Workshop, parse_command
 from cpsolve.errors import Incomplete, InputError, Status
-from cpsolve.formula.primitives import Cube, Formula
+from cpsolve.formula.primitives import ALL_PRIMITIVES, Cube, Formula
 
 # Each cube costs a start of the program, and each fill a new search of its cube. The work grows
 # with about the cube of the rows that a table has over this many.
@@ -25,6 +25,8 @@ _EXIT_CODES = {"SATISFIABLE": (0, 10), "UNSATISFIABLE": (0, 20)}
 
 class DimacsBackend(Backend):
     """It is no BuiltInBackend, which would take its options, a command, from a checkpoint."""
+
+    supports = ALL_PRIMITIVES
 
     def __init__(self, *options: str) -> None:
         if not options:

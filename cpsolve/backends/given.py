@@ -11,7 +11,7 @@ from cpsolve.backends.cpsat import CpSatBackend
 from cpsolve.backends.dimacs import DimacsBackend
 from cpsolve.backends.sat import SatBackend, assuming_strategy
 from cpsolve.errors import InputError
-from cpsolve.formula.primitives import Formula
+from cpsolve.formula.primitives import ALL_PRIMITIVES, Formula
 
 if TYPE_CHECKING:
     from ortools.sat.python.cp_model import CpModel
@@ -87,6 +87,8 @@ def _raw_spec(backend: SatBackend | CpSatBackend) -> str:
 
 
 class _Given(Backend):
+    supports = ALL_PRIMITIVES
+
     def __init__(
         self,
         spec: str,

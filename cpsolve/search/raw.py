@@ -14,6 +14,7 @@ from cpsolve.backends.clauses.encode import encode
 from cpsolve.backends.registry import find_backend
 from cpsolve.errors import InputError
 from cpsolve.formula.passes import to_formula
+from cpsolve.formula.primitives import ALL_PRIMITIVES
 from cpsolve.problem.fill import Fill
 from cpsolve.problem.notation import parse_letter, parse_word
 from cpsolve.problem.places import Cell, Line
@@ -35,7 +36,7 @@ class RawModel(ABC):
         self._statement = statement_of(self._problem)
         if self._statement.objective:
             raise InputError("a raw model takes a problem with no objective")
-        self._formula = to_formula(self._statement).formula
+        self._formula = to_formula(self._statement, ALL_PRIMITIVES).formula
         self._literals = value_literals(self._formula)
         self.alphabet = self._formula.alphabet
         """Every letter that a cell might hold, in code-point order."""

@@ -16,10 +16,22 @@ def test_every_pysat_solver_is_right_or_refused(solver):
     try:
         find_backend(f"sat:{solver}")
     except cpsolve.InputError as error:
-        reason = "ignores assumptions" if solver.startswith("kissat") else "has no solver"
+        reason = "ignores assumptions" if solver.startswith("kissat") else "is not installed"
         assert reason in str(error)  # noqa: PT017
+        assert solver in ("kissat404", "ergo")  # not every build of PySAT has the second
     else:
         assert fills_on(f"sat:{solver}", problem) == fills_on("reference", problem)
+
+
+def test_every_name_that_pysat_has_for_a_solver_is_known():
+    assert find_backend("sat:minisat-gh").spec == find_backend("sat:MGH").spec
+    assert find_backend("sat:cms").spec == "sat:cryptosat:projection:filter"
+
+
+def test_a_solver_that_needs_a_package_names_it(monkeypatch):
+    monkeypatch.setattr("pysat.solvers.cms_present", False)
+    with pytest.raises(cpsolve.InputError, match="pip install pycryptosat"):
+        find_backend("sat:cms")
 
 
 def test_options_come_in_any_order_and_by_alias():
@@ -32,6 +44,7 @@ def test_options_come_in_any_order_and_by_alias():
         ("magic", "no backend named 'magic'"),
         ("sat:magic", "no option 'magic'"),
         ("sat:trie:selector", "only one of"),
+        ("sat:fresh:trie", "only projection"),
         ("reference:fast", "has no options"),
         ("native:symmetric", "use native:rectangle"),
     ],

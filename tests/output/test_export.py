@@ -1,5 +1,6 @@
 """Exports, read and solved by other people's programs."""
 
+import re
 import subprocess
 import sys
 
@@ -131,3 +132,49 @@ def test_an_inexact_export_is_refused_and_destroys_nothing(tmp_path):
     assert output.read_text() == "kept"
     succeeds(*common, "--row", "1=.a.", "--orientations", "all")
     assert "p cnf" in output.read_text()
+
+
+def test_dimacs_says_that_it_is_for_projected_counting(tmp_path):
+    cpsolve.export(cpsolve.square(3, ONE_DOUBLE), tmp_path / "f.cnf", "dimacs")
+    assert (tmp_path / "f.cnf").read_text().startswith("c t pmc\n")
+
+
+@pytest.mark.parametrize("weight", [2**31, -(2**31), 2**29])
+def test_xcsp3_refuses_numbers_and_sums_past_32_bits(tmp_path, weight):
+    plain = cpsolve.square(3, THREES, kind="any")
+    total = plain.weighted({"e": weight, "a": 1})
+    for problem in (plain.copy().maximize(total), plain.copy().add(total >= 2 * weight + 1)):
+        with pytest.raises(cpsolve.InputError, match="32 bits"):
+            cpsolve.export(problem, tmp_path / "f.xml", "xcsp3")
+    assert not list(tmp_path.iterdir())
+
+
+def test_xcsp3_writes_no_needlessly_large_bound(tmp_path):
+    problem = cpsolve.square(3, THREES, kind="any")
+    problem.add(problem.weighted(dict.fromkeys("aeiotnrp", 10**8) | {"s": 1}) >= 6 * 10**8 + 1)
+    cpsolve.export(problem, tmp_path / "f.xml", "xcsp3")
+    assert 10**8 <= max(map(int, re.findall(r"\d+", (tmp_path / "f.xml").read_text()))) < 2**31
+
+
+def test_raw_models_are_exported_with_their_constraints(tmp_path):
+    problem = cpsolve.square(3, THREES, kind="any")
+    word = next(cpsolve.solve(problem, jobs=1)).rows[0]
+    clauses, model = cpsolve.RawClauses(problem), cpsolve.RawCpSat(problem)
+    clauses.clauses.append([clauses.literal(problem.rows[0], word)])
+    clauses.new_variable()
+    model.model.add(model.literal(problem.rows[0], word) == 1)
+    expected = cpsolve.count(problem.copy().add(problem.rows[0].matches(word)))
+    cpsolve.export(clauses, tmp_path / "f.cnf", "dimacs")
+    assert (
+        ganak_count(tmp_path / "f.cnf", projected=True) == clauses.solve().count() >= expected > 0
+    )
+    for raw in (clauses, model):
+        cpsolve.export(raw, tmp_path / "model.txt", "cpsat")
+        saved, solver = cp_model.CpModel(), cp_model.CpSolver()
+        saved.proto.parse_text_format((tmp_path / "model.txt").read_text())
+        assert solver.solve(saved) == cp_model.OPTIMAL
+        assert model.fill(solver).rows[0] == word
+    with pytest.raises(cpsolve.InputError, match="only as cpsat"):
+        cpsolve.export(model, tmp_path / "f.cnf", "dimacs")
+    with pytest.raises(cpsolve.InputError, match="already encoded"):
+        cpsolve.export(clauses, tmp_path / "f.xml", "xcsp3")

@@ -1,3 +1,5 @@
+import operator
+
 import pytest
 from ortools.sat.python import cp_model
 from small_lists import THREES
@@ -41,3 +43,28 @@ def test_a_raw_objective_goes_to_the_user_s_own_solver(problem):
     solver = cp_model.CpSolver()
     assert solver.solve(raw.model) == cp_model.OPTIMAL
     assert raw.fill(solver)[0, 0] == max(fills_where(bool))[0]
+
+
+def starts_with_cat_or_ends_with_ten(fill):
+    return fill.rows[0] == "cat" or fill.columns[2] == "ten"
+
+
+def test_a_literal_for_a_slot_s_word_works_both_ways_on_each_backend(problem):
+    clauses, model = cpsolve.RawClauses(problem), cpsolve.RawCpSat(problem)
+    for raw, add, negate in (
+        (clauses, clauses.clauses.append, operator.neg),
+        (model, model.model.add_bool_or, operator.invert),
+    ):
+        words = [(problem.rows[0], "CAT"), (problem.columns[2], "ten"), (problem.rows[1], "zzz")]
+        add([raw.literal(*pair) for pair in words])
+        add([negate(raw.literal(problem.rows[1], "ate"))])
+        with pytest.raises(cpsolve.InputError, match="2 letters, for 3 cells"):
+            raw.literal(problem.rows[0], "at")
+    expected = fills_where(lambda f: starts_with_cat_or_ends_with_ten(f) and f.rows[1] != "ate")
+    assert [] != expected != fills_where(starts_with_cat_or_ends_with_ten)
+    for run in (
+        clauses.solve(jobs=1),
+        clauses.solve(backend="cpsat", jobs=1),
+        model.solve(backend="cpsat:linearization_level=2", jobs=1),
+    ):
+        assert sorted(fill.letters for fill in run) == expected

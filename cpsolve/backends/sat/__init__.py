@@ -10,7 +10,7 @@ from cpsolve.backends.options import choose
 from cpsolve.backends.ordering import narrowest_first
 from cpsolve.backends.sat.incremental import IncrementalSolver
 from cpsolve.backends.sat.oracle import SOLVER_NAMES, check_usable
-from cpsolve.backends.sat.payoff import fresh_solvers_pay
+from cpsolve.backends.sat.payoff import fresh_solvers_pay, lead_table
 from cpsolve.errors import InputError
 from cpsolve.formula.primitives import Formula
 
@@ -48,8 +48,8 @@ class SatBackend(BuiltInBackend):
         if self._method != "fresh":
             return assuming_strategy(self.spec, formula, request)
         # Cubes finer than a word would each pay for that word's solver.
-        cubes = max(2, min(len(table.rows) for table in formula.word_tables) // 2)
         order = narrowest_first(formula)
+        cubes = max(2, len(lead_table(formula, order).rows) // 2)
         return Strategy(self.spec, min(cubes, 4096), order, {"fresh": self._solver, "order": order})
 
     def load(self, formula: Formula, settings: Settings) -> Solver:

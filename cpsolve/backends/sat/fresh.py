@@ -21,6 +21,7 @@ from cpsolve.backends.clauses.cnf import Clause, true_values
 from cpsolve.backends.clauses.encode import encode, has_repeat
 from cpsolve.backends.clauses.tables import LONGEST_PROJECTED, Template, projection
 from cpsolve.backends.sat.oracle import Oracle
+from cpsolve.backends.sat.payoff import lead_table
 from cpsolve.formula.primitives import Cube, Formula, Row, Rows, Table, Variables
 
 # How many letters a pair of letters may allow, and still earn a clause. The pivot's cells are
@@ -51,15 +52,15 @@ class FreshSolver(Solver):
         self._formula = formula
         self._name = name
         self._seed = seed
-        tables = formula.word_tables
-        self._lead = next(t for t in tables if t.variables == order[: len(t.variables)])
+        tables = [t for t in formula.word_tables if max(t.variables) < formula.letter_variables]
+        self._lead = lead_table(formula, order)
         lead = set(self._lead.variables)
         short = [t for t in tables if len(t.variables) <= LONGEST_PROJECTED and t is not self._lead]
         self._crossing = [t for t in short if 0 < len(lead & set(t.variables)) < len(t.variables)]
         self._crossing.sort(key=lambda t: max(map(order.index, t.variables)))
         apart = [t for t in short if lead.isdisjoint(t.variables)]
         own = {id(table) for table in (self._lead, *self._crossing, *apart)}
-        others = tuple(table for table in tables if id(table) not in own)
+        others = tuple(table for table in formula.word_tables if id(table) not in own)
         self._cnf = encode(replace(formula, word_tables=others), "projection", repeats)
         self._add_tables(apart)
         self._sieve = _Sieve(self._cnf.clauses, self._cnf.variables)

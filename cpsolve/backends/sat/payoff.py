@@ -5,7 +5,7 @@ from collections import Counter
 from operator import itemgetter
 
 from cpsolve.backends.clauses.tables import LONGEST_PROJECTED
-from cpsolve.formula.primitives import Formula, Table
+from cpsolve.formula.primitives import Formula, Table, Variables
 
 # Loading grows with the rows of a table, and searching with the partial fills under a word. The
 # two methods took equally long near this many partial fills for each row.
@@ -14,9 +14,14 @@ _BREAK_EVEN = 0.4
 _FEWEST_ROWS = 2000
 
 
+def lead_table(formula: Formula, order: Variables) -> Table:
+    """The one whose variables come first."""
+    return next(t for t in formula.word_tables if t.variables == order[: len(t.variables)])
+
+
 def fresh_solvers_pay(formula: Formula) -> bool:
     """Only on full rectangles: elsewhere, one bad pair of first words can trap a search."""
-    tables = formula.word_tables
+    tables = [t for t in formula.word_tables if max(t.variables) < formula.letter_variables]
     rows = max(len(table.rows) for table in tables)
     if formula.rectangle is None or rows < _FEWEST_ROWS:
         return False
@@ -25,7 +30,7 @@ def fresh_solvers_pay(formula: Formula) -> bool:
     return _partial_fills_per_word(tables) >= _BREAK_EVEN * rows
 
 
-def _partial_fills_per_word(tables: tuple[Table, ...]) -> float:
+def _partial_fills_per_word(tables: list[Table]) -> float:
     """Put words in slots that do not cross, narrowest first, and estimate at each depth how many
     ways leave every other slot a word, as if cells were independent. This is the most."""
     shares: dict[int, dict[int, float]] = {}

@@ -4,11 +4,11 @@ from collections.abc import Set
 
 from cpsolve.errors import InputError
 from cpsolve.formula.passes import to_formula
-from cpsolve.formula.primitives import PRIMITIVES, Formula
+from cpsolve.formula.primitives import ALL_PRIMITIVES, Formula
 from cpsolve.problem.statement import Statement
 
 
-def exact_formula(statement: Statement, supported: Set[str] = PRIMITIVES) -> Formula:
+def exact_formula(statement: Statement, supported: Set[str] = ALL_PRIMITIVES) -> Formula:
     if statement.predicates:
         raise InputError(
             "a Python predicate cannot be exported or certified: state it as a rule instead"

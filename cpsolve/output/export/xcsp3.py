@@ -5,7 +5,15 @@ from itertools import combinations
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from cpsolve.errors import InputError
-from cpsolve.formula.primitives import Formula, Rows, Table, Term, Variables, weights_by_variable
+from cpsolve.formula.primitives import (
+    PRIMITIVES,
+    Formula,
+    Rows,
+    Table,
+    Term,
+    Variables,
+    weights_by_variable,
+)
 from cpsolve.output.export.exact import exact_formula
 from cpsolve.problem.grid import Grid
 from cpsolve.problem.statement import Statement
@@ -16,7 +24,7 @@ _LARGEST_NUMBER = 2**31 - 1
 def chunks(statement: Statement, encoding: str | None, _name: str | None) -> Iterator[bytes]:
     if encoding is not None:
         raise InputError("XCSP3 states tables as they are, so it takes no encoding")
-    instance = _Instance(exact_formula(statement), statement.grid)
+    instance = _Instance(exact_formula(statement, PRIMITIVES), statement.grid)
     yield tostring(instance.root, encoding="utf-8", xml_declaration=True) + b"\n"
 
 

@@ -1,0 +1,276 @@
+"""Certificates are accepted by a checker that is not ours, and only when they are right."""
+
+import io
+import os
+import shlex
+import shutil
+import signal
+import sys
+import tempfile
+from pathlib import Path
+
+import dratify
+import pytest
+from brute_force import all_fills
+from hypothesis import assume, given, settings
+from hypothesis import strategies as st
+from problems import problems_with_rules
+from processes import children_of, is_gone, start, wait_until
+from support import cli, refusal, succeeds
+
+import cpsolve
+from cpsolve.backends.sat import oracle
+from cpsolve.checking.certificates import checkers, prover, task
+
+pytestmark = pytest.mark.filterwarnings("ignore::cpsolve.Notice")
+
+FLAGS = (4, "--top", 400)
+
+
+def fours(top=400):
+    return cpsolve.square(4, cpsolve.load_words().top(top))
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+def edit(path, change):
+    path.write_text("".join(change(path.read_text().splitlines(keepends=True))))
+
+
+@pytest.fixture(scope="module")
+def original(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("certificates") / "fours"
+    succeeds("certify", *FLAGS, "-o", folder, "-j", 2, env={"PYTHONHASHSEED": "1"})
+    return folder
+
+
+@pytest.fixture
+def folder(original, tmp_path):
+    return Path(shutil.copytree(original, tmp_path / "copy"))
+
+
+@pytest.fixture(scope="module")
+def in_process():
+    """Proving and checking in this process, since one per example would be slow."""
+
+    def objection(self, formula, proof):
+        cnf = dratify.parse_dimacs(formula.read_text())
+        return None if dratify.check_proof(cnf, proof.read_text()).ok else "rejected"
+
+    def patch(patcher):
+        patcher.setattr(task._ProofWorker, "on_threads", True)
+        patcher.setattr(checkers.Checker, "objection", objection)
+
+    return patch
+
+
+def test_the_files_are_the_fills_and_the_export_with_each_blocked(original):
+    fills = sorted(" ".join(fill.rows) for fill in cpsolve.solve(fours()))
+    assert (original / "fills.txt").read_text().splitlines() == fills != []
+    cpsolve.export(fours(), exported := io.BytesIO(), "dimacs")
+    plain, blocked = exported.getvalue().splitlines(), (original / "formula.cnf").read_bytes()
+    lines = blocked.splitlines()
+    assert len(lines) == len(plain) + len(fills)
+    assert [a.split()[0] for a, b in zip(plain, lines, strict=False) if a != b] == [b"p"]
+    assert sorted(contents(original)) == ["fills.txt", "formula.cnf", "proof.drat"]
+
+
+def test_verify_says_what_was_proved_by_whom_and_what_is_trusted(original):
+    output = succeeds("verify", *FLAGS, "--certificate", original, env={"PYTHONHASHSEED": "2"})
+    assert f"the {cpsolve.count(fours())} fills" in output
+    assert ("drat-trim" if shutil.which("drat-trim") else "dratify") in output
+    assert "trusted: the encoding" in output
+
+
+def test_one_job_gives_the_same_claim(original, folder):
+    assert cpsolve.verify(fours(), cpsolve.certify(fours(), folder, jobs=1)).checker
+    for name in ("fills.txt", "formula.cnf"):
+        assert contents(folder)[name] == contents(original)[name]
+
+
+def test_line_ends_and_the_order_of_fills_do_not_matter(folder):
+    edit(folder / "fills.txt", reversed)
+    for path in folder.iterdir():
+        path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))
+    assert cpsolve.verify(fours(), folder)
+
+
+@settings(max_examples=80)
+@given(problems_with_rules(), st.integers(1, 3), st.sampled_from([2, 60_000]))
+def test_random_problems(in_process, case, jobs, steps_per_solver):
+    problem, alphabet = case
+    assume(not problem.statement().predicates)
+    with pytest.MonkeyPatch.context() as patch, tempfile.TemporaryDirectory() as folder:
+        in_process(patch)
+        patch.setattr(prover, "STEPS_PER_SOLVER", steps_per_solver)
+        try:
+            certificate = cpsolve.certify(problem, folder, jobs=jobs)
+        except cpsolve.InputError:
+            with pytest.raises(cpsolve.InputError, match="orientations"):
+                cpsolve.export(problem, io.BytesIO(), "cpsat")
+            problem.orientations = "all"
+            certificate = cpsolve.certify(problem, folder, jobs=jobs)
+        fills = list(map(problem.statement().fill, all_fills(problem, alphabet)))
+        assert Path(folder, "fills.txt").read_text().splitlines() == [
+            " ".join(fill.rows) for fill in fills
+        ]
+        has_value = problem.objective is not None and fills
+        value = problem.objective.value(fills[0]) if has_value else None
+        result = cpsolve.verify(problem, certificate)
+        assert (result.faults, result.fills, result.value) == ((), len(fills), value)
+        assert (certificate.fills, certificate.value) == (len(fills), value)
+
+
+def test_hard_cubes_are_split_and_missing_ones_are_searched_anyway(
+    in_process, monkeypatch, original, tmp_path
+):
+    in_process(monkeypatch)
+    split = task.split
+    monkeypatch.setattr(task, "split", lambda *arguments: split(*arguments)[::2])
+    monkeypatch.setattr(oracle, "_CONFLICTS_PER_SLICE", 10)
+    monkeypatch.setattr(prover, "STEPS_PER_SOLVER", 60)
+    assert cpsolve.verify(fours(), cpsolve.certify(fours(), tmp_path, jobs=1))
+    assert contents(tmp_path)["fills.txt"] == contents(original)["fills.txt"]
+
+
+def without_the_last_fill(folder):
+    edit(folder / "fills.txt", lambda lines: lines[:-1])
+
+
+def without_it_in_the_cnf_too(folder):
+    def one_fewer(line):
+        *start, clauses = line.split()
+        return f"{' '.join(start)} {int(clauses) - 1}\n"
+
+    without_the_last_fill(folder)
+    edit(folder / "formula.cnf", lambda ls: [one_fewer(x) if x[0] == "p" else x for x in ls[:-1]])
+
+
+def transposed(line):
+    return " ".join(map("".join, zip(*line.split(), strict=True))) + "\n"
+
+
+@pytest.mark.parametrize(
+    ("name", "change", "message"),
+    [
+        (None, without_the_last_fill, "not the formula"),
+        (None, without_it_in_the_cnf_too, "rejects the proof"),
+        ("fills.txt", lambda lines: [*lines, lines[0]], "repeats"),
+        ("fills.txt", lambda lines: [*lines, transposed(lines[0])], "another orientation"),
+        ("fills.txt", lambda lines: [*lines, "abcd efgh ijkl mnop\n"], "is a word"),
+        ("fills.txt", lambda lines: [], "not the formula"),
+        ("formula.cnf", lambda lines: [*lines, "0\n"], "not the formula"),
+        ("proof.drat", lambda lines: [], "empty or cut short"),
+        ("proof.drat", lambda lines: lines[:-1], "empty or cut short"),
+        ("proof.drat", lambda lines: [*lines[: len(lines) // 2], "0\n"], "rejects the proof"),
+        ("proof.drat", lambda lines: ["what is this\n", "0\n"], "the proof"),
+    ],
+)
+def test_a_tampered_certificate_is_rejected(folder, name, change, message):
+    edit(folder / name, change) if name else change(folder)
+    result = cpsolve.verify(fours(), folder)
+    assert (bool(result), result.checker) == (False, None)
+    assert message in result.faults[0].message
+
+
+def test_a_proof_that_lacks_one_worker_s_piece_is_rejected(in_process, monkeypatch, tmp_path):
+    in_process(monkeypatch)
+    pieces = task.ProofTask.pieces
+    monkeypatch.setattr(task.ProofTask, "pieces", lambda self: list(pieces(self))[1:])
+    result = cpsolve.verify(fours(), cpsolve.certify(fours(), tmp_path, jobs=1))
+    assert result.faults == ((0, "rejected"),)
+
+
+@pytest.mark.parametrize(
+    "flags",
+    [
+        (4, "--top", 401),
+        (*FLAGS, "--kind", "any"),
+        (*FLAGS, "--rule", "p.occurrences('e') < 9"),
+        (*FLAGS, "--rule", "p[0, 1] != 'k'"),
+        (*FLAGS, "--maximize", "p.occurrences('e')"),
+    ],
+)
+def test_a_certificate_of_another_problem_is_rejected(original, flags):
+    result = cli("verify", *flags, "--certificate", original)
+    assert (result.returncode, "proved" in result.stdout) == (1, False), result.stderr
+
+
+def test_the_second_best_cannot_pass_for_the_best(in_process, monkeypatch, tmp_path):
+    in_process(monkeypatch)
+    total = (plain := fours()).occurrences("e")
+    second = sorted({total.value(fill) for fill in cpsolve.solve(plain)})[-2]
+    best = plain.copy().maximize(total)
+    cpsolve.certify(plain.copy().add(total >= second), tmp_path)
+    assert "another fill has" in cpsolve.verify(best, tmp_path).faults[0].message
+    cpsolve.certify(plain.copy().add(total == second), tmp_path)
+    assert "not the formula" in cpsolve.verify(best, tmp_path).faults[0].message
+
+
+@pytest.mark.parametrize(
+    ("code", "accepts"),
+    [
+        ("", False),
+        ("print('s NOT VERIFIED')", False),
+        ("print('c s VERIFIED')", False),
+        ("print('s VERIFIED\\ns NOT VERIFIED')", False),
+        ("print('s VERIFIED', flush=True); os.kill(os.getpid(), 15)", False),
+        # As drat-trim answers when the formula is refuted by propagation alone.
+        ("assert len(sys.argv) == 3; print('\\rs VERIFIED'); sys.exit(1)", True),
+    ],
+)
+def test_only_a_checker_s_word_is_an_acceptance(original, code, accepts):
+    command = shlex.join([sys.executable, "-S", "-c", f"import os, sys; {code}"])
+    assert bool(cpsolve.verify(fours(), original, checker=command)) == accepts
+
+
+def test_drat_trim_is_preferred_and_some_checker_is_needed(original, tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setitem(sys.modules, "dratify", None)
+    with pytest.raises(cpsolve.InputError, match="'proof' extra"):
+        cpsolve.verify(fours(), original)
+    (tmp_path / "drat-trim").write_text("#!/bin/sh\necho s VERIFIED\n")
+    (tmp_path / "drat-trim").chmod(0o755)
+    assert cpsolve.verify(fours(), original).checker == "drat-trim"
+
+
+def test_bad_input_is_not_a_rejection(folder):
+    command = ["verify", *FLAGS, "--certificate"]
+    assert "no program" in refusal(*command, folder, "--checker", "no-such-checker")
+    assert "no folder" in refusal(*command, folder / "missing")
+    assert "one of" in refusal(*command, folder, "--fills", folder / "fills.txt")
+    assert "not one" in refusal("certify", *FLAGS, "-o", folder / "fills.txt")
+    assert "also reads it" in refusal("certify", 4, "--words", folder / "fills.txt", "-o", folder)
+    (folder / "proof.drat").unlink()
+    assert "proof.drat" in refusal(*command, folder)
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
+def test_a_stopped_run_leaves_the_folder_as_it_was(original, folder, stop):
+    with start("certify", 5, "-o", folder, "-j", 1) as process:
+        wait_until(lambda: list(folder.glob(".*/piece-*")))
+        children = children_of(process)
+        process.send_signal(stop)
+    wait_until(lambda: all(map(is_gone, children)))
+    assert contents(folder) == contents(original)
+
+
+def test_out_of_time_or_a_failure_leaves_nothing(tmp_path, monkeypatch):
+    with pytest.raises(cpsolve.Incomplete, match="out of time"):
+        cpsolve.certify(cpsolve.square(5), tmp_path / "new", time_limit=1.5, jobs=1)
+
+    def disk_is_full(_):
+        raise OSError("no space left")
+
+    monkeypatch.setattr(os, "fsync", disk_is_full)
+    with pytest.raises(OSError, match="no space"):
+        cpsolve.certify(fours(50), tmp_path / "new", jobs=1)
+    assert not list(tmp_path.iterdir())
+
+
+def test_the_berghel_rankin_squares(data, tmp_path):
+    problem = cpsolve.square(5, data / "wordlists" / "berghel-rankin-134.txt")
+    result = cpsolve.verify(problem, cpsolve.certify(problem, tmp_path))
+    assert (result.fills, result.faults) == (24, ())
