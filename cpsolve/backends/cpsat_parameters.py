@@ -51,6 +51,8 @@ def parse(settings: Sequence[str]) -> dict[str, str]:
             kind, text = f"one of {', '.join(field.enum_type.values_by_name)}", value.upper()
         elif field.type == field.TYPE_BOOL:
             kind, text = "true or false", value.lower()
+        elif field.message_type:
+            raise InputError(f"the CP-SAT parameter {name} is nested, so a spec cannot hold it")
         else:
             is_whole = field.type in (field.TYPE_INT32, field.TYPE_INT64)
             kind, text = "a whole number in range" if is_whole else "a number", value
@@ -79,13 +81,17 @@ def as_text(values: Mapping[str, str]) -> str:
 
 
 def _check_ranges(values: Mapping[str, str]) -> None:
-    """CP-SAT checks its parameters only when it solves, so it gets an empty model."""
+    """CP-SAT checks its parameters only when asked to solve, and some abort the process once it
+    does. So it gets an invalid model, which it looks at only if the parameters pass."""
     from ortools.sat.python import cp_model
 
     solver = cp_model.CpSolver()
     solver.parameters.merge_text_format(as_text(values))
     solver.parameters.log_search_progress = solver.parameters.catch_sigint_signal = False
-    if solver.solve(cp_model.CpModel()) == cp_model.MODEL_INVALID:
+    model = cp_model.CpModel()
+    model.proto.variables.add()  # with no domain
+    solver.solve(model)
+    if solver.solution_info() != model.validate():
         raise InputError(f"CP-SAT refuses these parameters: {solver.solution_info()}")
 
 

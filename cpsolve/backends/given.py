@@ -5,11 +5,10 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING
 
-from cpsolve.backends.base import Backend, Request, Settings, Solver, Strategy
+from cpsolve.backends.base import Backend, BuiltInBackend, Request, Settings, Solver, Strategy
 from cpsolve.backends.clauses.cnf import Clause
 from cpsolve.backends.cpsat import CpSatBackend
 from cpsolve.backends.dimacs import DimacsBackend
-from cpsolve.backends.sat import SatBackend, assuming_strategy
 from cpsolve.errors import InputError
 from cpsolve.formula.primitives import ALL_PRIMITIVES, Formula
 
@@ -25,6 +24,8 @@ class GivenClauses:
     variables: int
 
     def on(self, backend: Backend) -> Backend:
+        from cpsolve.backends.sat import SatBackend, assuming_strategy  # an export needs no PySAT
+
         if isinstance(backend, CpSatBackend):
             return _on_cpsat(backend, self)
         if not isinstance(backend, SatBackend | DimacsBackend):
@@ -78,7 +79,7 @@ def _on_cpsat(backend: CpSatBackend, given: GivenClauses | GivenModel) -> Backen
     return _Given(_raw_spec(backend), backend.strategy, load)
 
 
-def _raw_spec(backend: SatBackend | CpSatBackend) -> str:
+def _raw_spec(backend: BuiltInBackend) -> str:
     """Without the choices of encoding, which would otherwise seem to have been honoured."""
     if unusable := backend.named & {"selector", "trie", "table", "filter", "fresh"}:
         raise InputError(f"a raw model is already encoded, so it cannot take {min(unusable)}")

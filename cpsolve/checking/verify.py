@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+from cpsolve.checking.certificates import FILLS
 from cpsolve.errors import InputError
 from cpsolve.problem.fill import Fill
 from cpsolve.problem.problem import Problem, statement_of
@@ -81,7 +82,7 @@ def _verify_fills(
 def _verify_certificate(problem: Problem, folder: Path, command: str | None) -> Verification:
     from cpsolve.checking.certificates.checkers import find_checker
     from cpsolve.checking.certificates.checking import check_readable, objection
-    from cpsolve.checking.certificates.claim import FILLS, Claim
+    from cpsolve.checking.certificates.claim import Claim
     from cpsolve.checking.tally import Tally
 
     statement = statement_of(problem)

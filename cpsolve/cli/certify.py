@@ -4,7 +4,7 @@ import os
 from typing import Annotated
 
 from cpsolve import InputError, certify
-from cpsolve.checking.certificates.claim import FILES
+from cpsolve.checking.certificates import FILES
 from cpsolve.cli import ending, summary, terminal
 from cpsolve.cli.output_options import checked_destination, output_option
 from cpsolve.cli.problem_options import ProblemOptions

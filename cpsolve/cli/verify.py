@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from cpsolve import InputError, Problem, Verification, verify
-from cpsolve.checking.certificates.claim import FILLS
+from cpsolve.checking.certificates import FILLS
 from cpsolve.cli import terminal
 from cpsolve.cli.ending import ExitCode
 from cpsolve.cli.problem_options import ProblemOptions

@@ -4,7 +4,6 @@ A worker's only channel is its records, which are all of one size. So each gains
 with a blank solution is sent whenever the bound falls.
 """
 
-import hashlib
 import struct
 from collections.abc import Iterator
 
@@ -50,6 +49,8 @@ class BoundingTask(FillTask):
 
 
 def _name(cube: bytes) -> bytes:
+    import hashlib
+
     return hashlib.blake2b(cube, digest_size=8).digest()
 
 

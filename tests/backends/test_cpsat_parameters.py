@@ -16,6 +16,10 @@ def test_parameters_are_spelled_one_way_and_keep_the_fills():
     assert fills_on(spec, problem) == fills_on("native", problem)
 
 
+def test_reading_a_parameter_that_can_abort_cpsat_does_not():
+    assert find_backend("cpsat:check_drat_proof=true:num_workers=2").spec.endswith("workers=2")
+
+
 def test_a_list_of_names_is_a_value():
     spec = find_backend("cpsat:subsolvers=[core, max_lp]").spec
     assert spec.endswith('subsolvers=["core","max_lp"]')

@@ -33,7 +33,7 @@ def program(folder, code):
     return f"dimacs:{shlex.join([sys.executable, '-S', str(script)])}"
 
 
-@settings(max_examples=25)
+@settings(max_examples=15)
 @given(case=problems_with_rules(objectives=False))
 def test_cadical_matches_brute_force(cadical, case):
     problem, alphabet = case

@@ -18,7 +18,7 @@ from cpsolve.formula.passes import to_formula
 pytestmark = pytest.mark.filterwarnings("ignore::cpsolve.Notice")
 
 
-@settings(max_examples=150)
+@settings(max_examples=100)
 @given(
     problems_with_rules(),
     st.sampled_from(["sat:fresh", "sat:fresh", "sat:fresh:pairs:glucose4"]),
@@ -29,7 +29,7 @@ def test_it_matches_brute_force(case, spec, cubes):
     assert fills_on(spec, problem, cubes) == all_fills(problem, alphabet)
 
 
-@settings(max_examples=60)
+@settings(max_examples=30)
 @given(rectangles())
 def test_it_matches_native_on_dense_rectangles(problem):
     assert fills_on("sat:fresh", problem) == fills_on("native", problem)

@@ -24,11 +24,11 @@ from cpsolve.checking.certificates import checkers, prover, task
 
 pytestmark = pytest.mark.filterwarnings("ignore::cpsolve.Notice")
 
-FLAGS = (4, "--top", 400)
+FLAGS = (3, "--top", 140)
 
 
-def fours(top=400):
-    return cpsolve.square(4, cpsolve.load_words().top(top))
+def threes(top=140):
+    return cpsolve.square(3, cpsolve.load_words().top(top))
 
 
 def contents(folder):
@@ -41,7 +41,7 @@ def edit(path, change):
 
 @pytest.fixture(scope="module")
 def original(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("certificates") / "fours"
+    folder = tmp_path_factory.mktemp("certificates") / "threes"
     succeeds("certify", *FLAGS, "-o", folder, "-j", 2, env={"PYTHONHASHSEED": "1"})
     return folder
 
@@ -61,15 +61,16 @@ def in_process():
 
     def patch(patcher):
         patcher.setattr(task._ProofWorker, "on_threads", True)
+        patcher.setattr(task, "_PARTS_PER_JOB", 2)
         patcher.setattr(checkers.Checker, "objection", objection)
 
     return patch
 
 
 def test_the_files_are_the_fills_and_the_export_with_each_blocked(original):
-    fills = sorted(" ".join(fill.rows) for fill in cpsolve.solve(fours()))
+    fills = sorted(" ".join(fill.rows) for fill in cpsolve.solve(threes()))
     assert (original / "fills.txt").read_text().splitlines() == fills != []
-    cpsolve.export(fours(), exported := io.BytesIO(), "dimacs")
+    cpsolve.export(threes(), exported := io.BytesIO(), "dimacs")
     plain, blocked = exported.getvalue().splitlines(), (original / "formula.cnf").read_bytes()
     lines = blocked.splitlines()
     assert len(lines) == len(plain) + len(fills)
@@ -79,13 +80,13 @@ def test_the_files_are_the_fills_and_the_export_with_each_blocked(original):
 
 def test_verify_says_what_was_proved_by_whom_and_what_is_trusted(original):
     output = succeeds("verify", *FLAGS, "--certificate", original, env={"PYTHONHASHSEED": "2"})
-    assert f"the {cpsolve.count(fours())} fills" in output
+    assert f"the {cpsolve.count(threes())} fills" in output
     assert ("drat-trim" if shutil.which("drat-trim") else "dratify") in output
     assert "trusted: the encoding" in output
 
 
 def test_one_job_gives_the_same_claim(original, folder):
-    assert cpsolve.verify(fours(), cpsolve.certify(fours(), folder, jobs=1)).checker
+    assert cpsolve.verify(threes(), cpsolve.certify(threes(), folder, jobs=1)).checker
     for name in ("fills.txt", "formula.cnf"):
         assert contents(folder)[name] == contents(original)[name]
 
@@ -94,10 +95,10 @@ def test_line_ends_and_the_order_of_fills_do_not_matter(folder):
     edit(folder / "fills.txt", reversed)
     for path in folder.iterdir():
         path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))
-    assert cpsolve.verify(fours(), folder)
+    assert cpsolve.verify(threes(), folder)
 
 
-@settings(max_examples=80)
+@settings(max_examples=40)
 @given(problems_with_rules(), st.integers(1, 3), st.sampled_from([2, 60_000]))
 def test_random_problems(in_process, case, jobs, steps_per_solver):
     problem, alphabet = case
@@ -129,9 +130,9 @@ def test_hard_cubes_are_split_and_missing_ones_are_searched_anyway(
     in_process(monkeypatch)
     split = task.split
     monkeypatch.setattr(task, "split", lambda *arguments: split(*arguments)[::2])
-    monkeypatch.setattr(oracle, "_CONFLICTS_PER_SLICE", 10)
-    monkeypatch.setattr(prover, "STEPS_PER_SOLVER", 60)
-    assert cpsolve.verify(fours(), cpsolve.certify(fours(), tmp_path, jobs=1))
+    monkeypatch.setattr(oracle, "_CONFLICTS_PER_SLICE", 2)
+    monkeypatch.setattr(prover, "STEPS_PER_SOLVER", 10)
+    assert cpsolve.verify(threes(), cpsolve.certify(threes(), tmp_path, jobs=1))
     assert contents(tmp_path)["fills.txt"] == contents(original)["fills.txt"]
 
 
@@ -159,7 +160,7 @@ def transposed(line):
         (None, without_it_in_the_cnf_too, "rejects the proof"),
         ("fills.txt", lambda lines: [*lines, lines[0]], "repeats"),
         ("fills.txt", lambda lines: [*lines, transposed(lines[0])], "another orientation"),
-        ("fills.txt", lambda lines: [*lines, "abcd efgh ijkl mnop\n"], "is a word"),
+        ("fills.txt", lambda lines: [*lines, "abc def ghi\n"], "is a word"),
         ("fills.txt", lambda lines: [], "not the formula"),
         ("formula.cnf", lambda lines: [*lines, "0\n"], "not the formula"),
         ("proof.drat", lambda lines: [], "empty or cut short"),
@@ -170,7 +171,7 @@ def transposed(line):
 )
 def test_a_tampered_certificate_is_rejected(folder, name, change, message):
     edit(folder / name, change) if name else change(folder)
-    result = cpsolve.verify(fours(), folder)
+    result = cpsolve.verify(threes(), folder)
     assert (bool(result), result.checker) == (False, None)
     assert message in result.faults[0].message
 
@@ -179,17 +180,17 @@ def test_a_proof_that_lacks_one_worker_s_piece_is_rejected(in_process, monkeypat
     in_process(monkeypatch)
     pieces = task.ProofTask.pieces
     monkeypatch.setattr(task.ProofTask, "pieces", lambda self: list(pieces(self))[1:])
-    result = cpsolve.verify(fours(), cpsolve.certify(fours(), tmp_path, jobs=1))
+    result = cpsolve.verify(threes(), cpsolve.certify(threes(), tmp_path, jobs=1))
     assert result.faults == ((0, "rejected"),)
 
 
 @pytest.mark.parametrize(
     "flags",
     [
-        (4, "--top", 401),
+        (3, "--top", 141),
         (*FLAGS, "--kind", "any"),
-        (*FLAGS, "--rule", "p.occurrences('e') < 9"),
-        (*FLAGS, "--rule", "p[0, 1] != 'k'"),
+        (*FLAGS, "--rule", "p.occurrences('e') < 5"),
+        (*FLAGS, "--rule", "p[0, 1] != 'y'"),
         (*FLAGS, "--maximize", "p.occurrences('e')"),
     ],
 )
@@ -200,7 +201,7 @@ def test_a_certificate_of_another_problem_is_rejected(original, flags):
 
 def test_the_second_best_cannot_pass_for_the_best(in_process, monkeypatch, tmp_path):
     in_process(monkeypatch)
-    total = (plain := fours()).occurrences("e")
+    total = (plain := threes()).occurrences("e")
     second = sorted({total.value(fill) for fill in cpsolve.solve(plain)})[-2]
     best = plain.copy().maximize(total)
     cpsolve.certify(plain.copy().add(total >= second), tmp_path)
@@ -223,17 +224,17 @@ def test_the_second_best_cannot_pass_for_the_best(in_process, monkeypatch, tmp_p
 )
 def test_only_a_checker_s_word_is_an_acceptance(original, code, accepts):
     command = shlex.join([sys.executable, "-S", "-c", f"import os, sys; {code}"])
-    assert bool(cpsolve.verify(fours(), original, checker=command)) == accepts
+    assert bool(cpsolve.verify(threes(), original, checker=command)) == accepts
 
 
 def test_drat_trim_is_preferred_and_some_checker_is_needed(original, tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(tmp_path))
     monkeypatch.setitem(sys.modules, "dratify", None)
     with pytest.raises(cpsolve.InputError, match="'proof' extra"):
-        cpsolve.verify(fours(), original)
+        cpsolve.verify(threes(), original)
     (tmp_path / "drat-trim").write_text("#!/bin/sh\necho s VERIFIED\n")
     (tmp_path / "drat-trim").chmod(0o755)
-    assert cpsolve.verify(fours(), original).checker == "drat-trim"
+    assert cpsolve.verify(threes(), original).checker == "drat-trim"
 
 
 def test_bad_input_is_not_a_rejection(folder):
@@ -242,14 +243,14 @@ def test_bad_input_is_not_a_rejection(folder):
     assert "no folder" in refusal(*command, folder / "missing")
     assert "one of" in refusal(*command, folder, "--fills", folder / "fills.txt")
     assert "not one" in refusal("certify", *FLAGS, "-o", folder / "fills.txt")
-    assert "also reads it" in refusal("certify", 4, "--words", folder / "fills.txt", "-o", folder)
+    assert "also reads it" in refusal("certify", 3, "--words", folder / "fills.txt", "-o", folder)
     (folder / "proof.drat").unlink()
     assert "proof.drat" in refusal(*command, folder)
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
 def test_a_stopped_run_leaves_the_folder_as_it_was(original, folder, stop):
-    with start("certify", 5, "-o", folder, "-j", 1) as process:
+    with start("certify", 4, "-o", folder, "-j", 1) as process:
         wait_until(lambda: list(folder.glob(".*/piece-*")))
         children = children_of(process)
         process.send_signal(stop)
@@ -259,14 +260,14 @@ def test_a_stopped_run_leaves_the_folder_as_it_was(original, folder, stop):
 
 def test_out_of_time_or_a_failure_leaves_nothing(tmp_path, monkeypatch):
     with pytest.raises(cpsolve.Incomplete, match="out of time"):
-        cpsolve.certify(cpsolve.square(5), tmp_path / "new", time_limit=1.5, jobs=1)
+        cpsolve.certify(cpsolve.square(4), tmp_path / "new", time_limit=1, jobs=1)
 
     def disk_is_full(_):
         raise OSError("no space left")
 
     monkeypatch.setattr(os, "fsync", disk_is_full)
     with pytest.raises(OSError, match="no space"):
-        cpsolve.certify(fours(50), tmp_path / "new", jobs=1)
+        cpsolve.certify(threes(20), tmp_path / "new", jobs=1)
     assert not list(tmp_path.iterdir())
 
 

@@ -5,8 +5,9 @@ from collections.abc import Iterable, Iterator
 from itertools import zip_longest
 from pathlib import Path
 
+from cpsolve.checking.certificates import FILES, FILLS, FORMULA, PROOF
 from cpsolve.checking.certificates.checkers import Checker
-from cpsolve.checking.certificates.claim import FILES, FILLS, FORMULA, PROOF, Claim
+from cpsolve.checking.certificates.claim import Claim
 from cpsolve.errors import InputError
 
 _LAST_BYTES = 4096

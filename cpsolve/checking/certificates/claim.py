@@ -9,8 +9,6 @@ from cpsolve.output.export.dimacs import cnf_chunks, exact_cnf
 from cpsolve.output.export.exact import exact_formula
 from cpsolve.problem.statement import Statement
 
-FILLS, FORMULA, PROOF = FILES = ("fills.txt", "formula.cnf", "proof.drat")
-
 
 class Claim:
     """The problem has no fill but the listed ones or, given a value, no other that is as good."""

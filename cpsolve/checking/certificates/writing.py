@@ -9,7 +9,8 @@ from pathlib import Path
 
 from cpsolve.backends.outside import Workshop
 from cpsolve.backends.registry import find_backend
-from cpsolve.checking.certificates.claim import FILES, FILLS, FORMULA, PROOF, Claim
+from cpsolve.checking.certificates import FILES, FILLS, FORMULA, PROOF
+from cpsolve.checking.certificates.claim import Claim
 from cpsolve.checking.certificates.task import ProofTask
 from cpsolve.checking.tally import Tally
 from cpsolve.errors import Incomplete, InputError, Status
