@@ -166,7 +166,9 @@ def transposed(line):
         ("proof.drat", lambda lines: [], "empty or cut short"),
         ("proof.drat", lambda lines: lines[:-1], "empty or cut short"),
         ("proof.drat", lambda lines: [*lines[: len(lines) // 2], "0\n"], "rejects the proof"),
-        ("proof.drat", lambda lines: ["what is this\n", "0\n"], "the proof"),
+        ("proof.drat", lambda lines: ["what is this\n", "0\n"], "not DRAT in text"),
+        ("proof.drat", lambda lines: ["0"], "empty or cut short"),
+        ("proof.drat", lambda lines: ["d d -\n", "0\n"], "the proof"),
     ],
 )
 def test_a_tampered_certificate_is_rejected(folder, name, change, message):

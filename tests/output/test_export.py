@@ -139,6 +139,12 @@ def test_dimacs_says_that_it_is_for_projected_counting(tmp_path):
     assert (tmp_path / "f.cnf").read_text().startswith("c t pmc\n")
 
 
+def test_no_comment_follows_the_header_since_drat_trim_can_take_one_for_a_clause(tmp_path):
+    cpsolve.export(cpsolve.square(3, ONE_DOUBLE), tmp_path / "f.cnf", "dimacs")
+    _, clauses = (tmp_path / "f.cnf").read_text().split("\np cnf ")
+    assert "c" not in clauses
+
+
 @pytest.mark.parametrize("weight", [2**31, -(2**31), 2**29])
 def test_xcsp3_refuses_numbers_and_sums_past_32_bits(tmp_path, weight):
     plain = cpsolve.square(3, THREES, kind="any")

@@ -1,6 +1,7 @@
 """Checking all of a certificate but its fills' own validity."""
 
 import os
+import re
 from collections.abc import Iterable, Iterator
 from itertools import zip_longest
 from pathlib import Path
@@ -10,6 +11,8 @@ from cpsolve.checking.certificates.checkers import Checker
 from cpsolve.checking.certificates.claim import Claim
 from cpsolve.errors import InputError
 
+_DRAT_CHARACTERS = b"0123456789-d \r\n"
+_BYTES_PER_CHUNK = 1 << 20
 _LAST_BYTES = 4096
 _LONGEST_LINE = 2**24
 
@@ -34,9 +37,7 @@ def objection(
                 f"they part at line {number:,}. Either the list of fills was changed, or the "
                 "certificate is of another word list, other rules or another version of cpsolve"
             )
-    if not _ends_with_the_empty_clause(folder / PROOF):
-        return f"{PROOF} is empty or cut short: it does not end with the empty clause"
-    return checker.objection(folder / FORMULA, folder / PROOF)
+    return _fault_of_form(folder / PROOF) or checker.objection(folder / FORMULA, folder / PROOF)
 
 
 def _lines(path: Path) -> Iterator[bytes]:
@@ -47,7 +48,14 @@ def _lines(path: Path) -> Iterator[bytes]:
                 yield line
 
 
-def _ends_with_the_empty_clause(path: Path) -> bool:
-    with path.open("rb") as file:
-        file.seek(max(path.stat().st_size - _LAST_BYTES, 0))
-        return file.read().rstrip().rpartition(b"\n")[2].strip() == b"0"
+def _fault_of_form(proof: Path) -> str | None:
+    """Checkers pass over what they cannot read, and some need no last line."""
+    ending = b"\n"
+    with proof.open("rb") as file:
+        while chunk := file.read(_BYTES_PER_CHUNK):
+            if chunk.translate(None, _DRAT_CHARACTERS):
+                return f"{PROOF} is not DRAT in text: it has more than numbers and deletions"
+            ending = (ending + chunk)[-_LAST_BYTES:]
+    if not re.search(rb"\n *0\s+\Z", ending):
+        return f"{PROOF} is empty or cut short: it does not end with the empty clause"
+    return None

@@ -13,9 +13,6 @@ from cpsolve.output.export.exact import exact_formula
 from cpsolve.problem.grid import Grid
 from cpsolve.problem.statement import Statement
 
-# drat-trim cannot read a comment of more than 64 KB.
-_SHOWN_PER_LINE = 8000
-
 
 def chunks(statement: Statement, encoding: str | None, _name: str | None) -> Iterator[bytes]:
     return cnf_chunks(exact_cnf(statement, encoding), statement.grid)
@@ -50,12 +47,13 @@ def cnf_chunks(
     lines = [
         "c t pmc",
         f"c A cpsolve word grid. {remark}",
-        f"p cnf {cnf.variables} {len(cnf.clauses) + clauses_to_follow}",
+        f"c p show {' '.join(map(str, shown))} 0",
     ]
-    for start in range(0, len(shown), _SHOWN_PER_LINE):
-        lines.append(f"c p show {' '.join(map(str, shown[start : start + _SHOWN_PER_LINE]))} 0")
     for cell, variable in enumerate(formula.cells):
         pairs = zip(literals[variable], formula.alphabet, strict=True)
         lines += (f"c var {literal} {grid.cell_name(cell)} = {letter}" for literal, letter in pairs)
+    # No comment may follow this line. Given an empty or damaged proof, drat-trim would read it as
+    # an empty clause, and accept.
+    lines.append(f"p cnf {cnf.variables} {len(cnf.clauses) + clauses_to_follow}")
     yield "".join(f"{line}\n" for line in lines).encode()
     yield from dimacs_lines(cnf.clauses)
