@@ -4,9 +4,10 @@ The names in `__all__`, and those of `cpsolve.extend`, `cpsolve.patterns` and
 `cpsolve.squareword`, are the public API. Everything else is private.
 """
 
+from cpsolve.checking.certificates.certify import Certificate, certify
 from cpsolve.checking.compare import Measurement, compare
 from cpsolve.checking.crosscheck import Crosscheck, crosscheck
-from cpsolve.checking.scaling import plot_scaling, slopes
+from cpsolve.checking.plots import plot_cactus, plot_scaling, slopes
 from cpsolve.checking.verify import Verification, verify
 from cpsolve.errors import Incomplete, InputError, Notice, Status
 from cpsolve.execution.options import Progress
@@ -36,6 +37,7 @@ __version__ = "0.1.0"
 
 __all__ = [
     "Cell",
+    "Certificate",
     "Crosscheck",
     "Estimate",
     "Fill",
@@ -66,6 +68,7 @@ __all__ = [
     "any_of",
     "best",
     "build_model",
+    "certify",
     "check_destination",
     "compare",
     "count",
@@ -79,6 +82,7 @@ __all__ = [
     "maximum",
     "minimum",
     "optimize",
+    "plot_cactus",
     "plot_scaling",
     "rerank",
     "slopes",

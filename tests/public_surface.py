@@ -24,7 +24,7 @@ HANDED_OUT = {
         "Lexicon",
         "Lowering",
     ),
-    *("Measurement", "Optimum", "RankedFill", "Run", "Shape", "Verification"),
+    *("Certificate", "Measurement", "Optimum", "RankedFill", "Run", "Shape", "Verification"),
 }
 # Members that the package's own parts share, and users are not promised.
 INTERNAL = {
@@ -34,6 +34,8 @@ INTERNAL = {
     "RankedFill": {"read"},
     "Lowering": {"built_in"},
     "Problem": {"statement"},
+    "RawClauses": {"snapshot"},
+    "RawCpSat": {"snapshot"},
     "Run": {"batches", "take"},
     "Line": {"grid", "scope"},
     "Cube": {"decode", "encode"},

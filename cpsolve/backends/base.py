@@ -60,6 +60,16 @@ class Solver(ABC):
     def run(self, cube: Cube, emit: Emit) -> None:
         """Emit each solution in the cube once. Let any exception from `emit` pass."""
 
+    def statistics(self) -> dict[str, int]:
+        """Its work so far, over all cubes: any of "conflicts", "decisions", "propagations" and
+        "nodes". Another thread may ask while it runs."""
+        return {}
+
+    def objective_bound(self) -> int | None:
+        """The highest value of the formula's objective that it has not ruled out in the cube, if
+        it knows. It is asked at each `emit`, so emit `(0, b"")` when it falls."""
+        return None
+
 
 class Backend(ABC):
     """A way of solving. It is pickled to each worker, so it holds options, not state."""

@@ -19,6 +19,7 @@ COMMANDS = (
     "crosscheck",
     "compare",
     "export",
+    "certify",
     "verify",
     "words",
     "models",

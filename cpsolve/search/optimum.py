@@ -14,6 +14,7 @@ from cpsolve.formula.primitives import ALL_PRIMITIVES
 from cpsolve.formula.tighten import objective_ceiling
 from cpsolve.problem.fill import Fill
 from cpsolve.problem.statement import Statement
+from cpsolve.search.bounds import BoundingTask
 from cpsolve.search.fill_task import FillTask
 
 # A pass that has taken this many fills, or this long since its first, starts again with a tighter
@@ -84,11 +85,19 @@ def find_optimum(
     patience = _FIRST_PATIENCE_SECONDS
     proved = False
     bound: int | None = None
+    sign = statement.objective.sign
+
+    def tightened(best: Fill) -> int | None:
+        ceiling = task.ceiling if isinstance(task, BoundingTask) else None
+        if bound is None or ceiling is None:
+            return bound
+        return sign * min(sign * bound, max(ceiling, score.value(best)))
+
     try:
         while not proved:
             # The bound is a rule even at first, so that no symmetry that it lacks is broken.
             bounded = searched.with_rule(score > (score.value(best) if best else _FLOOR))
-            task = FillTask(bounded, backend, options.seed)
+            task = (BoundingTask if leave_to_backend else FillTask)(bounded, backend, options.seed)
             task.unsettled = ()  # any orientation will do
             give_up = None
             if bound is None:
@@ -102,7 +111,7 @@ def find_optimum(
                 for batch in iter(search.take, None):
                     best = max([*([best] if best else []), *task.fills(batch)], key=score.value)
                     if on_better:
-                        on_better(Optimum(best, total.value(best), False, bound))
+                        on_better(Optimum(best, total.value(best), False, tightened(best)))
                     give_up = give_up or time.monotonic() + patience
                     is_stale = search.found >= _FILLS_PER_PASS or time.monotonic() > give_up
                     if is_stale and not leave_to_backend:
@@ -121,5 +130,5 @@ def find_optimum(
         min([best, *images], key=lambda fill: fill.letters),
         value,
         proved,
-        value if proved else bound,
+        value if proved else tightened(best),
     )

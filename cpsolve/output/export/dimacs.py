@@ -2,33 +2,58 @@
 
 from collections.abc import Iterator
 
+from cpsolve.backends.clauses.cnf import value_literals
 from cpsolve.backends.clauses.encode import encode
 from cpsolve.backends.clauses.tables import ENCODINGS
+from cpsolve.backends.clauses.text import dimacs_lines
+from cpsolve.backends.given import GivenClauses, GivenModel
 from cpsolve.backends.options import choose
 from cpsolve.errors import InputError
-from cpsolve.formula.primitives import Formula
+from cpsolve.output.export.exact import exact_formula
 from cpsolve.problem.grid import Grid
+from cpsolve.problem.statement import Statement
 
-_CLAUSES_PER_CHUNK = 10_000
+
+def chunks(statement: Statement, encoding: str | None, _name: str | None) -> Iterator[bytes]:
+    return cnf_chunks(exact_cnf(statement, encoding), statement.grid)
 
 
-def chunks(
-    formula: Formula, grid: Grid, encoding: str | None, _name: str | None
-) -> Iterator[bytes]:
-    if formula.objective is not None:
+def raw_chunks(given: GivenClauses | GivenModel, grid: Grid, _name: str | None) -> Iterator[bytes]:
+    if isinstance(given, GivenModel):
+        raise InputError("a raw CP-SAT model can be exported only as cpsat")
+    return cnf_chunks(given, grid, "Each model of the shown variables is one fill.")
+
+
+def exact_cnf(statement: Statement, encoding: str | None = None) -> GivenClauses:
+    """The clauses of an export, and so of a certificate."""
+    if statement.objective is not None:
         raise InputError("DIMACS cannot state an objective: export as cpsat or xcsp3")
     (encoding,) = choose("a DIMACS export", [encoding] if encoding else [], list(ENCODINGS))
+    formula = exact_formula(statement)
     cnf = encode(formula, encoding, "pairs")
-    shown = range(1, cnf.literals[formula.letter_variables - 1].stop)
+    return GivenClauses(formula, cnf.clauses, cnf.variables)
+
+
+def cnf_chunks(
+    cnf: GivenClauses,
+    grid: Grid,
+    remark: str = "Each model is one fill: the shown variables fix all the others.",
+    *,
+    clauses_to_follow: int = 0,
+) -> Iterator[bytes]:
+    formula = cnf.formula
+    literals = value_literals(formula)
+    shown = range(1, literals[formula.letter_variables - 1].stop)
     lines = [
-        "c A cpsolve word grid. Each model is one fill: the shown variables fix all the others.",
-        f"p cnf {cnf.variables} {len(cnf.clauses)}",
+        "c t pmc",
+        f"c A cpsolve word grid. {remark}",
         f"c p show {' '.join(map(str, shown))} 0",
     ]
     for cell, variable in enumerate(formula.cells):
-        pairs = zip(cnf.literals[variable], formula.alphabet, strict=True)
+        pairs = zip(literals[variable], formula.alphabet, strict=True)
         lines += (f"c var {literal} {grid.cell_name(cell)} = {letter}" for literal, letter in pairs)
+    # No comment may follow this line. Given an empty or damaged proof, drat-trim would read it as
+    # an empty clause, and accept.
+    lines.append(f"p cnf {cnf.variables} {len(cnf.clauses) + clauses_to_follow}")
     yield "".join(f"{line}\n" for line in lines).encode()
-    for start in range(0, len(cnf.clauses), _CLAUSES_PER_CHUNK):
-        clauses = cnf.clauses[start : start + _CLAUSES_PER_CHUNK]
-        yield "".join(f"{' '.join(map(str, clause))} 0\n" for clause in clauses).encode()
+    yield from dimacs_lines(cnf.clauses)
