@@ -1,5 +1,6 @@
 """The `cpsolve` command: finds the subcommand, and runs it."""
 
+import gc
 import importlib
 import sys
 from typing import Annotated
@@ -65,6 +66,7 @@ def build_app(names: tuple[str, ...] = COMMANDS) -> typer.Typer:
 
 
 def main() -> None:
+    gc.set_threshold(200_000)  # a list is a great many small objects, and none is in a cycle
     # Building every command would add to each start.
     named = tuple(name for name in COMMANDS if [name] == sys.argv[1:2])
     run_to_exit(lambda: build_app(named or COMMANDS)(prog_name="cpsolve"))

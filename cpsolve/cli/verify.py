@@ -19,9 +19,7 @@ def command(
     problem_options: ProblemOptions,
     fills: Annotated[
         str | None,
-        typer.Option(
-            metavar="FILE", help="Fills in any format but html, or - for standard input."
-        ),
+        typer.Option(metavar="FILE", help="Fills in any format but html, or - for standard input."),
     ] = None,
     certificate: Annotated[
         str | None,

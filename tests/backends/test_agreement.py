@@ -12,7 +12,6 @@ from problems import problems_with_rules, rectangles
 
 import cpsolve
 import cpsolve.extend
-from cpsolve.backends.registry import find_backend
 from cpsolve.kernels import _grids
 
 pytestmark = pytest.mark.filterwarnings("ignore::cpsolve.Notice")

@@ -58,7 +58,9 @@ def test_disjoint_cases_cover_the_search_once(case, cubes):
 def test_lists_that_cross_block_boundaries(rng, order, cubes, max_bytes):
     """Hundreds of words a slot, so that look-ups and ranges span blocks, on few variables."""
     alphabet = "abcdefg"[: rng.randint(5, 7)]
-    words = rng.sample(list(map("".join, product(alphabet, repeat=4))), rng.choice([63, 65, 129, 600]))
+    words = rng.sample(
+        list(map("".join, product(alphabet, repeat=4))), rng.choice([63, 65, 129, 600])
+    )
     slots = [[rng.randrange(6) for _ in range(4)]] + [rng.sample(range(6), 4) for _ in range(3)]
     problem = cpsolve.Problem(cpsolve.Grid(slots[rng.randrange(2) :]), words, kind="any")
     problem.add(problem.weighted({x: rng.randint(0, 9) for x in alphabet}) < rng.randint(20, 40))
@@ -99,7 +101,12 @@ def engine_of(problem, **options):
 
 @pytest.mark.parametrize(
     "make_rule",
-    [lambda p: [], lambda p: p[0, 0] == p[2, 2], lambda p: p.includes("heart"), lambda p: p.occurrences("e") != 5],
+    [
+        lambda p: [],
+        lambda p: p[0, 0] == p[2, 2],
+        lambda p: p.includes("heart"),
+        lambda p: p.occurrences("e") != 5,
+    ],
 )
 def test_auto_joins_small_grids_whatever_their_rules(make_rule):
     problem = cpsolve.square(5)

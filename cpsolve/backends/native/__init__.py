@@ -41,7 +41,7 @@ class NativeBackend(BuiltInBackend):
     def strategy(self, formula: Formula, request: Request) -> Strategy:
         cases = self._join_cases(formula, request)
         if cases is None:
-            return general_strategy(request)
+            return general_strategy(formula, request)
         cost = sum(case.cost for case in cases)
         if request.small_cubes:
             cubes = max(400, min(cost / _COST_PER_SMALL_CUBE, _MOST_SMALL_CUBES))
@@ -63,7 +63,7 @@ class NativeBackend(BuiltInBackend):
             if not fits_join(formula):
                 raise InputError(
                     f"native:{self._engine} cannot take so many letters or tables: "
-"use native:general"
+                    "use native:general"
                 )
             return plan_join(formula, convert)
         is_small = formula.rectangle or formula.letter_variables <= choice.MOST_VARIABLES_TO_JOIN

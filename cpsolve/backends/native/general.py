@@ -1,6 +1,8 @@
 """The propagation engine, which takes any formula."""
 
+import random
 from dataclasses import replace
+from functools import partial
 
 from cpsolve.backends.base import Emit, Request, Settings, Strategy
 from cpsolve.backends.native.bridge import Converter, KernelSolver
@@ -11,11 +13,20 @@ from cpsolve.kernels import _grids
 _DENSE = 1 / 8
 
 
-def general_strategy(request: Request) -> Strategy:
-    # Restarts find a first fill soonest when no cube ties their hands. One job needs cubes only to
-    # show progress, and they cost it the choice of where to start.
-    cubes = 4096 if request.small_cubes else 1 if request.few else 128 * request.workers
-    return Strategy("native:general", cubes)
+def general_strategy(formula: Formula, request: Request) -> Strategy:
+    if request.small_cubes:
+        return Strategy("native:general", 4096)
+    if request.few:  # restarts find a first fill soonest when no cube ties their hands
+        return Strategy("native:general", 1)
+    return Strategy("native:general", 128 * request.workers, cut=partial(_own_cubes, formula))
+
+
+def _own_cubes(formula: Formula, cubes: int, seed: int | None, _: bool) -> list[tuple[Cube, float]]:
+    """Cubes that fix a whole slot would cost the search its choice of where to start."""
+    subtrees = general_search(formula, Converter(), None, _grids.Progress()).split(cubes)
+    if seed is not None:
+        random.Random(seed).shuffle(subtrees)
+    return [(Cube(tuple(s.variables), (tuple(s.values),)), s.share) for s in subtrees]
 
 
 def general_search(

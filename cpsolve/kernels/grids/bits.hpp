@@ -9,7 +9,9 @@ namespace cpsolve {
 
 constexpr size_t words_for(size_t bits) { return (bits + 63) / 64; }
 constexpr uint64_t bit_of(size_t place) { return uint64_t{1} << place % 64; }
-constexpr uint64_t lowest_bits(size_t count) { return count < 64 ? bit_of(count) - 1 : ~uint64_t{0}; }
+constexpr uint64_t lowest_bits(size_t count) {
+  return count < 64 ? bit_of(count) - 1 : ~uint64_t{0};
+}
 
 // Without a flag for the instruction, std::popcount is a call to a slow library function.
 constexpr uint64_t count_bits(uint64_t bits) {

@@ -67,7 +67,7 @@ struct Formula {
   std::vector<Order> orders;
   std::vector<Sum> sums;
   std::vector<Definition> definitions;  // one for each derived variable, in order
-  std::optional<Sum> objective;          // only solutions that raise it are reported
+  std::optional<Sum> objective;         // only solutions that raise it are reported
 };
 
 }  // namespace cpsolve

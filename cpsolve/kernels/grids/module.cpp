@@ -6,10 +6,10 @@
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
 
-#include "grids/propagation/search.hpp"
 #include "grids/join/estimate.hpp"
 #include "grids/join/search.hpp"
 #include "grids/join/stages.hpp"
+#include "grids/propagation/search.hpp"
 
 namespace nb = nanobind;
 
@@ -53,17 +53,33 @@ void bind_formula(nb::module_& module) {
   nb::class_<Sum>(module, "Sum").def("__init__", make<Sum, Variables, Weights, int64_t, int64_t>);
   nb::class_<Formula>(module, "Formula")
       .def("__init__",
-           [](Formula* formula, std::vector<uint32_t> sizes, size_t letter_variables, std::vector<Table> tables, std::vector<Sum> sums) {
-             new (formula) Formula{std::move(sizes), letter_variables, std::move(tables), {}, {}, std::move(sums), {}, {}};
+           [](Formula* formula, std::vector<uint32_t> sizes, size_t letter_variables,
+              std::vector<Table> tables, std::vector<Sum> sums) {
+             new (formula) Formula{std::move(sizes),
+                                   letter_variables,
+                                   std::move(tables),
+                                   {},
+                                   {},
+                                   std::move(sums),
+                                   {},
+                                   {}};
            })
-      .def("add_distinct", [](Formula& formula, std::vector<Variables> members) { formula.distincts.push_back({std::move(members)}); })
-      .def("add_order", [](Formula& formula, Variables smaller, Variables larger) {
+      .def("add_distinct",
+           [](Formula& formula, std::vector<Variables> members) {
+             formula.distincts.push_back({std::move(members)});
+           })
+      .def("add_order",
+           [](Formula& formula, Variables smaller, Variables larger) {
              formula.orders.push_back({std::move(smaller), std::move(larger)});
            })
-      .def("add_lookup", [](Formula& formula, uint32_t variable, Variables inputs, SharedTuples rows, Value fallback) {
-             formula.definitions.push_back({variable, std::move(inputs), std::move(rows), fallback, {}});
+      .def("add_lookup",
+           [](Formula& formula, uint32_t variable, Variables inputs, SharedTuples rows,
+              Value fallback) {
+             formula.definitions.push_back(
+                 {variable, std::move(inputs), std::move(rows), fallback, {}});
            })
-      .def("add_threshold", [](Formula& formula, uint32_t variable, Sum sum) {
+      .def("add_threshold",
+           [](Formula& formula, uint32_t variable, Sum sum) {
              formula.definitions.push_back({variable, {}, nullptr, 0, std::move(sum)});
            })
       .def("maximize", [](Formula& formula, Sum sum) { formula.objective = std::move(sum); });
@@ -76,26 +92,35 @@ void bind_join(nb::module_& module) {
   module.attr("MAX_LETTERS") = kMaxLetters;
   module.def("vector_paths", vector_paths);
   nb::class_<JoinPlan>(module, "JoinPlan")
-      .def("__init__", make<JoinPlan, size_t, std::vector<Table>, Positions, size_t, Variables, std::vector<Positions>>);
+      .def("__init__", make<JoinPlan, size_t, std::vector<Table>, Positions, size_t, Variables,
+                            std::vector<Positions>>);
   nb::class_<Estimator>(module, "Estimator")
       .def(nb::init<std::vector<Table>, size_t>())
-      .def("words_left", [](const Estimator& estimator, size_t table) { return estimator.tables().at(table).rows->count; })
-      .def("size_after", [](Estimator& estimator, const Positions& leads) {
+      .def("words_left", [](const Estimator& estimator,
+                            size_t table) { return estimator.tables().at(table).rows->count; })
+      .def("size_after",
+           [](Estimator& estimator, const Positions& leads) {
              const auto size = estimator.size_after(leads);
              return std::pair(size.candidates, size.range);
            })
       .def("costs_in_first_word", &Estimator::costs_in_first_word)
       .def("weigh_first_words", &Estimator::weigh_first_words);
-  nb::class_<Slice>(module, "Slice").def("__init__", make<Slice, RowNumbers, uint64_t, uint64_t, Variables, std::vector<Value>>);
+  nb::class_<Slice>(module, "Slice")
+      .def("__init__", make<Slice, RowNumbers, uint64_t, uint64_t, Variables, std::vector<Value>>);
   nb::class_<JoinSearch>(module, "JoinSearch")
       .def(nb::init<JoinPlan, Formula, bool, std::string, size_t, std::shared_ptr<Progress>>())
       .def("run", run<JoinSearch, Slice>);
 }
 
 void bind_propagation(nb::module_& module) {
+  nb::class_<Subtree>(module, "Subtree")
+      .def_ro("variables", &Subtree::variables)
+      .def_ro("values", &Subtree::values)
+      .def_ro("share", &Subtree::share);
   nb::class_<GeneralSearch>(module, "GeneralSearch")
       .def(nb::init<Formula, uint64_t, std::shared_ptr<Progress>>(), WithoutGil())
       .def("run", run<GeneralSearch, Variables, Tuples, bool>)
+      .def("split", &GeneralSearch::split, WithoutGil())
       .def("estimate_work", &GeneralSearch::estimate_work, WithoutGil())
       .def("hunts_within", &GeneralSearch::hunts_within, WithoutGil());
 }

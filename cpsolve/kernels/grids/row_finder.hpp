@@ -13,7 +13,9 @@ class RowFinder {
 
   // Rows are known by their first `key_length` values. Of those that share a key, the first counts.
   RowFinder(SharedTuples rows, size_t key_length)
-      : rows_(std::move(rows)), key_length_(key_length), slots_(std::bit_ceil(4 * rows_->count + 2), kNone) {
+      : rows_(std::move(rows)),
+        key_length_(key_length),
+        slots_(std::bit_ceil(4 * rows_->count + 2), kNone) {
     for (uint32_t row = 0; row < rows_->count; ++row) {
       const size_t slot = slot_of([&](size_t place) { return (*rows_)[row][place]; });
       if (slots_[slot] == kNone) slots_[slot] = row;

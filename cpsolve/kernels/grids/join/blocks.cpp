@@ -10,10 +10,12 @@ namespace {
 
 // A busy table's splits each try this many of the most selective columns, for this many levels.
 // More gains little, and multiplies the time.
-const size_t kColumnsTried = getenv("CT") ? atoi(getenv("CT")) : 3;
+constexpr size_t kColumnsTried = 3;
 constexpr size_t kLevelsTried = 3;
 // A group may join one of this many blocks that have room.
-const size_t kHostsTried = getenv("HT") ? atoi(getenv("HT")) : 24;
+constexpr size_t kHostsTried = 24;
+// Even a block that is never opened takes room in every summary, which costs as this chance would.
+constexpr float kCostOfABlock = 0.005f;
 // Further columns seldom decide whether a block is opened.
 constexpr size_t kMostColumns = 10;
 
@@ -30,13 +32,15 @@ class Dealer {
       : words_(words), columns_(std::move(columns)), reporter_(reporter) {}
 
   // Splits rows by their letter in one column, and any part that is still too large by another.
-  std::vector<Group> deal(std::span<const uint32_t> rows, uint32_t unused, size_t levels_to_try) const {
+  std::vector<Group> deal(std::span<const uint32_t> rows, uint32_t unused,
+                          size_t levels_to_try) const {
     reporter_.tick();
     if (rows.size() <= kBlockWords || !unused) return cut(rows);
     std::vector<Group> best;
     double fewest_opened = std::numeric_limits<double>::infinity();
     uint32_t choices = unused;
-    for (size_t tries = levels_to_try ? kColumnsTried : 1; tries && choices; --tries, choices &= choices - 1) {
+    for (size_t tries = levels_to_try ? kColumnsTried : 1; tries && choices;
+         --tries, choices &= choices - 1) {
       const int column = std::countr_zero(choices);
       const auto letter_of = [&](uint32_t row) { return words_[row][columns_[column].position]; };
       std::array<uint32_t, kMaxLetters + 1> ends{};
@@ -89,7 +93,8 @@ class Dealer {
 
   float opened_with(const Group& block, const Group& more) const {
     float opened = 1;
-    for (size_t column = 0; column < columns_.size(); ++column) opened *= 1 - missed_with(block, more, column);
+    for (size_t column = 0; column < columns_.size(); ++column)
+      opened *= 1 - missed_with(block, more, column);
     return opened;
   }
 
@@ -107,7 +112,8 @@ class Dealer {
   std::vector<Group> pack(std::vector<Group> parts) const {
     std::vector<Group*> by_size;
     for (Group& part : parts) by_size.push_back(&part);
-    std::ranges::stable_sort(by_size, std::greater{}, [](const Group* g) { return g->rows.size(); });
+    std::ranges::stable_sort(by_size, std::greater{},
+                             [](const Group* g) { return g->rows.size(); });
     std::vector<Group> blocks;
     for (Group* part : by_size) {
       Group* host = nullptr;
@@ -132,9 +138,6 @@ class Dealer {
     return blocks;
   }
 
-  // Even a block that is never opened takes room in every summary.
-  const float kCostOfABlock = getenv("CB") ? atof(getenv("CB")) : 0.01f;
-
   const Tuples& words_;
   std::vector<Restriction> columns_;
   Reporter& reporter_;
@@ -157,7 +160,8 @@ std::vector<RowNumbers> deal_into_blocks(const Tuples& words, std::span<const ui
   for (const auto& [passing, place] : passes) columns.push_back(restrictions[place]);
   const auto all_columns = static_cast<uint32_t>(lowest_bits(columns.size()));
   std::vector<RowNumbers> blocks;
-  for (Group& block : Dealer(words, columns, reporter).deal(rows, all_columns, is_busy ? kLevelsTried : 0)) {
+  for (Group& block :
+       Dealer(words, columns, reporter).deal(rows, all_columns, is_busy ? kLevelsTried : 0)) {
     blocks.push_back(std::move(block.rows));
   }
   return blocks;

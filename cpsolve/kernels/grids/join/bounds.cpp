@@ -9,7 +9,8 @@ namespace {
 
 // Adds a variable's weights to the first step whose word settles its value, if any does.
 bool add_to_parts(uint32_t variable, const std::vector<int64_t>& weights, const Formula& formula,
-                  const Weave& weave, const Index& index, std::vector<std::vector<int64_t>>& parts) {
+                  const Weave& weave, const Index& index,
+                  std::vector<std::vector<int64_t>>& parts) {
   const Definition* lookup = nullptr;
   if (variable >= formula.letter_variables) {
     lookup = &formula.definitions[variable - formula.letter_variables];
@@ -18,7 +19,8 @@ bool add_to_parts(uint32_t variable, const std::vector<int64_t>& weights, const 
   for (size_t step = 0; step < parts.size(); ++step) {
     const Table& lead = weave.lead(step);
     Positions places;
-    for (uint32_t input : lookup ? lookup->inputs : Variables{variable}) places.push_back(position_of(lead, input));
+    for (uint32_t input : lookup ? lookup->inputs : Variables{variable})
+      places.push_back(position_of(lead, input));
     if (std::ranges::max(places) == lead.variables.size()) continue;
     std::optional<RowFinder> finder;
     if (lookup) finder.emplace(lookup->rows, places.size());
@@ -38,7 +40,8 @@ bool add_to_parts(uint32_t variable, const std::vector<int64_t>& weights, const 
 
 }  // namespace
 
-RunningSum::RunningSum(const Sum& sum, const Formula& formula, const Weave& weave, const Index& index)
+RunningSum::RunningSum(const Sum& sum, const Formula& formula, const Weave& weave,
+                       const Index& index)
     : least_after(index.steps.size()), most_after(index.steps.size()) {
   for (const Step& step : index.steps) parts.emplace_back(step.rows.size());
   int64_t least = 0, most = 0;
@@ -61,7 +64,8 @@ RunningSum::RunningSum(const Sum& sum, const Formula& formula, const Weave& weav
 
 bool RunningSum::can_prune(int64_t low, int64_t high) const {
   if (parts.size() < 2 || least_ == most_) return false;
-  return least_ + most_after[parts.size() - 2] < low || most_ + least_after[parts.size() - 2] > high;
+  return least_ + most_after[parts.size() - 2] < low ||
+         most_ + least_after[parts.size() - 2] > high;
 }
 
 }  // namespace cpsolve

@@ -39,7 +39,9 @@ bool holds(const Distinct& distinct, const Value* values) {
 }  // namespace
 
 Checker::Checker(Formula formula)
-    : formula_(std::move(formula)), usual_values_(formula_.sizes.size()), changes_(formula_.sizes.size()) {
+    : formula_(std::move(formula)),
+      usual_values_(formula_.sizes.size()),
+      changes_(formula_.sizes.size()) {
   std::map<Variables, std::vector<const Definition*>> by_inputs;
   for (const Definition& definition : formula_.definitions) {
     usual_values_[definition.variable] = definition.fallback;
@@ -83,7 +85,8 @@ void Checker::add_lookups(const std::vector<const Definition*>& lookups) {
   const size_t inputs = lookups[0]->inputs.size();
   auto all_rows = std::make_shared<Tuples>(Tuples{inputs + 1, 0, {}});
   for (const Definition* lookup : lookups) {
-    all_rows->values.insert(all_rows->values.end(), lookup->rows->values.begin(), lookup->rows->values.end());
+    all_rows->values.insert(all_rows->values.end(), lookup->rows->values.begin(),
+                            lookup->rows->values.end());
     all_rows->count += lookup->rows->count;
   }
   Derivation derivation{lookups[0], 0, RowFinder(all_rows, inputs)};
@@ -114,7 +117,8 @@ void Checker::derive(Scratch& scratch) const {
   for (const auto& [definition, total, finder, settings] : derivations_) {
     if (!finder) {
       set(definition->variable, definition->threshold.allows(totals[total]));
-    } else if (uint32_t row = finder->find(values, definition->inputs.data()); row != RowFinder::kNone) {
+    } else if (uint32_t row = finder->find(values, definition->inputs.data());
+               row != RowFinder::kNone) {
       for (const Setting& setting : settings[row]) set(setting.variable, setting.value);
     }
   }
@@ -130,9 +134,11 @@ bool Checker::accepts(Scratch& scratch) const {
     if (!formula_.sums[i].allows(scratch.totals[i])) return false;
   }
   for (size_t i = 0; i < finders_.size(); ++i) {
-    if (finders_[i].find(values, formula_.tables[i].variables.data()) == RowFinder::kNone) return false;
+    if (finders_[i].find(values, formula_.tables[i].variables.data()) == RowFinder::kNone)
+      return false;
   }
-  return std::ranges::all_of(formula_.distincts, [&](const Distinct& d) { return holds(d, values); });
+  return std::ranges::all_of(formula_.distincts,
+                             [&](const Distinct& d) { return holds(d, values); });
 }
 
 }  // namespace cpsolve

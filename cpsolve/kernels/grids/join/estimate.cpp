@@ -51,7 +51,8 @@ const Estimator::Projection& Estimator::project(const Tuples& words, const Posit
       key >>= 64 - 18;
     }
     if (std::exchange(seen[key / 64], seen[key / 64] | bit_of(key)) & bit_of(key)) continue;
-    for (uint32_t position : positions) projection.letters.push_back(static_cast<uint8_t>(words[row][position]));
+    for (uint32_t position : positions)
+      projection.letters.push_back(static_cast<uint8_t>(words[row][position]));
   }
   return projection;
 }
@@ -82,7 +83,8 @@ double Estimator::chance_of_passing(const Table& table, const Draws& draws) {
   const auto [entry, is_new] = known_.try_emplace({table.rows.get(), own, false});
   if (is_new) {
     double total = 0;
-    for_each_combination(table, draws, [&](const Positions&, const uint8_t*, double chance) { total += chance; });
+    for_each_combination(table, draws,
+                         [&](const Positions&, const uint8_t*, double chance) { total += chance; });
     entry->second = total;
   }
   return entry->second;
@@ -112,12 +114,14 @@ Estimator::Size Estimator::size_after(const Positions& leads) {
     const Draws draws = draws_after(earlier);
     const double agreeing = words_agreeing(tables_[lead], draws);
     size.candidates *= agreeing;
-    if (lead == leads.back()) size.range = agreeing / std::max(chance_of_passing(tables_[lead], draws), 1e-300);
+    if (lead == leads.back())
+      size.range = agreeing / std::max(chance_of_passing(tables_[lead], draws), 1e-300);
     earlier.push_back(lead);
   }
   const Draws draws = draws_after(leads);
   for (uint32_t table = 0; table < tables_.size(); ++table) {
-    if (std::ranges::find(leads, table) == leads.end()) size.candidates *= chance_of_passing(tables_[table], draws);
+    if (std::ranges::find(leads, table) == leads.end())
+      size.candidates *= chance_of_passing(tables_[table], draws);
   }
   return size;
 }
@@ -131,26 +135,35 @@ std::vector<LetterShares> Estimator::costs_in_first_word(const JoinPlan& plan) {
   if (!corner_position || !pair) return in_first;
   const Table& first = tables_[plan.leads[0]];
   const uint32_t corner = first.variables[*corner_position], own = first.variables[pair->first];
-  const auto early = static_cast<std::ptrdiff_t>(std::clamp<size_t>(plan.busiest_step, 2, plan.leads.size()));
+  const auto early =
+      static_cast<std::ptrdiff_t>(std::clamp<size_t>(plan.busiest_step, 2, plan.leads.size()));
   const Draws draws = draws_after({plan.leads.begin(), plan.leads.begin() + early});
 
   LetterShares passing;
   passing.fill(1);
   for (const Table& table : tables_) {
-    const auto has = [&](uint32_t variable) { return position_of(table, variable) < table.variables.size(); };
-    const auto letter_of = [&](uint32_t variable, const Positions& positions, const uint8_t* letters) {
-      return letters[std::ranges::find(positions, position_of(table, variable)) - positions.begin()];
+    const auto has = [&](uint32_t variable) {
+      return position_of(table, variable) < table.variables.size();
+    };
+    const auto letter_of = [&](uint32_t variable, const Positions& positions,
+                               const uint8_t* letters) {
+      return letters[std::ranges::find(positions, position_of(table, variable)) -
+                     positions.begin()];
     };
     if (&table != &first && has(own)) {
       LetterShares chances{};
-      for_each_combination(table, draws, [&](const Positions& at, const uint8_t* letters, double chance) {
-        chances[letter_of(own, at, letters)] += chance;
-      });
-      for (size_t x = 0; x < kMaxLetters; ++x) passing[x] *= chances[x] / ((*draws[own])[x] + 1e-12);
+      for_each_combination(table, draws,
+                           [&](const Positions& at, const uint8_t* letters, double chance) {
+                             chances[letter_of(own, at, letters)] += chance;
+                           });
+      for (size_t x = 0; x < kMaxLetters; ++x)
+        passing[x] *= chances[x] / ((*draws[own])[x] + 1e-12);
     } else if (has(corner) && has(plan.mirror[own])) {
-      for_each_combination(table, draws, [&](const Positions& at, const uint8_t* letters, double chance) {
-        in_image[letter_of(corner, at, letters)][letter_of(plan.mirror[own], at, letters)] += chance;
-      });
+      for_each_combination(
+          table, draws, [&](const Positions& at, const uint8_t* letters, double chance) {
+            in_image[letter_of(corner, at, letters)][letter_of(plan.mirror[own], at, letters)] +=
+                chance;
+          });
     }
   }
   for (size_t row = 0; row < first.rows->count; ++row) {

@@ -22,8 +22,8 @@ class Estimator {
   };
   Size size_after(const Positions& leads);
 
-  // Entry [corner][letter] is low if, beside that corner, the search is cheaper with `letter` in the
-  // first word than in its mirror image.
+  // Entry [corner][letter] is low if, beside that corner, the search is cheaper with `letter` in
+  // the first word than in its mirror image.
   std::vector<LetterShares> costs_in_first_word(const JoinPlan& plan);
 
   // The share of the work under each word of a first leading table, as it was given.

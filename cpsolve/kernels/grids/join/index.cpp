@@ -10,19 +10,25 @@ namespace cpsolve {
 namespace {
 
 // Ranges that cover fewer blocks than this, for the average word, gain nothing from summaries.
-const double kBlocksWorthSummaries = getenv("BWS") ? atof(getenv("BWS")) : 6;
+constexpr double kBlocksWorthSummaries = 6;
 
 // How many letters a strand has read before a step.
 size_t depth_at(const Strand& strand, size_t step) {
   return static_cast<size_t>(std::ranges::lower_bound(strand.steps, step) - strand.steps.begin());
 }
 
-bool reads_at(const Strand& strand, size_t step) { return std::ranges::binary_search(strand.steps, step); }
+bool reads_at(const Strand& strand, size_t step) {
+  return std::ranges::binary_search(strand.steps, step);
+}
 
 class IndexBuilder {
  public:
   IndexBuilder(const Weave& weave, const IndexOptions& options, Reporter& reporter, Index& index)
-      : weave_(weave), options_(options), reporter_(reporter), index_(index), bytes_left_(options.max_bytes) {}
+      : weave_(weave),
+        options_(options),
+        reporter_(reporter),
+        index_(index),
+        bytes_left_(options.max_bytes) {}
 
   void build() {
     std::vector<LetterShares> drawn(weave_.step_of.size());
@@ -33,7 +39,8 @@ class IndexBuilder {
     for (const Strand& strand : weave_.strands) add_trie(strand, drawn);
     index_.steps.resize(weave_.leads.size());
     // The busiest step has first call on the budget.
-    for (size_t n = 0; n < index_.steps.size(); ++n) add_lookup((options_.busiest_step + n) % index_.steps.size());
+    for (size_t n = 0; n < index_.steps.size(); ++n)
+      add_lookup((options_.busiest_step + n) % index_.steps.size());
     Positions before;
     for (size_t step = 0; step < index_.steps.size(); ++step) before = add_moves(step, before);
   }
@@ -44,7 +51,9 @@ class IndexBuilder {
     const Table& table = weave_.tables[strand.table];
     const bool numbered = strand.end != Strand::End::kWord;
     const auto key = std::make_tuple(table.rows.get(), strand.positions, numbered);
-    tries_.push_back(&shared_.try_emplace(key, *table.rows, strand.positions, numbered, index_.edges).first->second);
+    tries_.push_back(
+        &shared_.try_emplace(key, *table.rows, strand.positions, numbered, index_.edges)
+             .first->second);
     std::vector<LetterShares> read;
     for (uint32_t position : strand.positions) read.push_back(drawn[table.variables[position]]);
     offered_.push_back(letters_offered(*table.rows, strand.positions, *tries_.back(), read));
@@ -64,13 +73,17 @@ class IndexBuilder {
 
   // The strand that gives a step's range, or the number of strands if it has none.
   uint32_t own_strand(size_t step) const {
-    const auto is_own = [&](const Strand& s) { return s.end == Strand::End::kPrefix && s.last_step == step; };
-    return static_cast<uint32_t>(std::ranges::find_if(weave_.strands, is_own) - weave_.strands.begin());
+    const auto is_own = [&](const Strand& s) {
+      return s.end == Strand::End::kPrefix && s.last_step == step;
+    };
+    return static_cast<uint32_t>(std::ranges::find_if(weave_.strands, is_own) -
+                                 weave_.strands.begin());
   }
 
   // Where in a step's word is the letter that a strand reads there, or has kept for it.
   uint32_t position_in_lead(const Strand& strand, size_t step) const {
-    const uint32_t position = strand.positions[std::min(depth_at(strand, step), strand.positions.size() - 1)];
+    const uint32_t position =
+        strand.positions[std::min(depth_at(strand, step), strand.positions.size() - 1)];
     return position_of(weave_.lead(step), weave_.tables[strand.table].variables[position]);
   }
 
@@ -87,7 +100,8 @@ class IndexBuilder {
         sets.push_back(tries_[crossing]->sets[depth]);
       } else {
         sets.emplace_back();
-        for_each_bit(tries_[crossing]->sets[0][0], [&](Value x) { sets.back().push_back(bit_of(x)); });
+        for_each_bit(tries_[crossing]->sets[0][0],
+                     [&](Value x) { sets.back().push_back(bit_of(x)); });
       }
     }
     const std::vector<RowNumbers> blocks = deal(number, restrictions);
@@ -102,7 +116,8 @@ class IndexBuilder {
         const auto letters = words[step.rows[word] = blocks[block][place]];
         std::ranges::copy(letters, &step.spelling[word * words.arity]);
         for (size_t k = 0; k < restrictions.size(); ++k) {
-          step.planes[block * restrictions.size() + k].letters[place] = static_cast<uint8_t>(letters[restrictions[k].position]);
+          step.planes[block * restrictions.size() + k].letters[place] =
+              static_cast<uint8_t>(letters[restrictions[k].position]);
         }
       }
     }
@@ -123,7 +138,9 @@ class IndexBuilder {
     }
     const RowNumbers& sorted = tries_[own]->sorted;
     const auto is_alike = [&](size_t one, size_t other) {
-      const auto agrees = [&](uint32_t p) { return words[sorted[one]][p] == words[sorted[other]][p]; };
+      const auto agrees = [&](uint32_t p) {
+        return words[sorted[one]][p] == words[sorted[other]][p];
+      };
       return std::ranges::all_of(weave_.strands[own].positions, agrees);
     };
     std::vector<RowNumbers> blocks;
@@ -133,7 +150,8 @@ class IndexBuilder {
       const std::span rows(sorted.data() + begin, end - begin);
       Range range{static_cast<uint32_t>(blocks.size()), 1, ~uint64_t{0}};
       if (rows.size() > kBlockWords) {
-        std::ranges::move(deal_into_blocks(words, rows, restrictions, is_busy, reporter_), std::back_inserter(blocks));
+        std::ranges::move(deal_into_blocks(words, rows, restrictions, is_busy, reporter_),
+                          std::back_inserter(blocks));
         range.blocks = static_cast<uint32_t>(blocks.size()) - range.first_block;
         room = 0;
       } else {
@@ -141,15 +159,18 @@ class IndexBuilder {
           blocks.emplace_back();
           room = kBlockWords;
         }
-        range = {static_cast<uint32_t>(blocks.size() - 1), 1, lowest_bits(rows.size()) << (kBlockWords - room)};
+        range = {static_cast<uint32_t>(blocks.size() - 1), 1,
+                 lowest_bits(rows.size()) << (kBlockWords - room)};
         blocks.back().insert(blocks.back().end(), rows.begin(), rows.end());
         room -= rows.size();
       }
       step.ranges.push_back(range);
-      step.most_windows = std::max(step.most_windows, (range.blocks + kWindowBlocks - 1) / kWindowBlocks);
+      step.most_windows =
+          std::max(step.most_windows, (range.blocks + kWindowBlocks - 1) / kWindowBlocks);
       blocks_by_word += range.blocks * rows.size();
     }
-    const bool is_spread = static_cast<double>(blocks_by_word) >= kBlocksWorthSummaries * static_cast<double>(words.count);
+    const bool is_spread = static_cast<double>(blocks_by_word) >=
+                           kBlocksWorthSummaries * static_cast<double>(words.count);
     step.pages = is_spread ? words_for(blocks.size()) : 0;
     return blocks;
   }
@@ -168,7 +189,8 @@ class IndexBuilder {
     const bool stores = options_.layout == Layout::kBitsets && spend(all_sets * blocks);
     step.bitsets.resize(stores ? all_sets * blocks : 0);
     for (size_t k = 0, start = 0; k < sets.size(); ++k) {
-      std::vector<uint64_t> words_with(stores ? kMaxLetters * blocks : 0), blocks_with(kMaxLetters * words_for(blocks));
+      std::vector<uint64_t> words_with(stores ? kMaxLetters * blocks : 0),
+          blocks_with(kMaxLetters * words_for(blocks));
       for (size_t block = 0; block < blocks; ++block) {
         for_each_bit(step.present[block], [&](uint32_t place) {
           const size_t letter = step.planes[block * sets.size() + k].letters[place];
@@ -197,7 +219,8 @@ class IndexBuilder {
     for (size_t plane = 0; plane < planes.size(); ++plane) {
       for (size_t place = 0; place < kBlockWords; ++place) {
         halves[2 * plane].letters[place] = planes[plane].letters[place] / 8;
-        halves[2 * plane + 1].letters[place] = static_cast<uint8_t>(1 << planes[plane].letters[place] % 8);
+        halves[2 * plane + 1].letters[place] =
+            static_cast<uint8_t>(1 << planes[plane].letters[place] % 8);
       }
     }
     return halves;
@@ -211,7 +234,8 @@ class IndexBuilder {
   Positions add_moves(size_t number, const Positions& before) {
     Step& step = index_.steps[number];
     Positions live = crossing_at(number + 1);
-    if (const uint32_t own = own_strand(number + 1); own < weave_.strands.size()) live.push_back(own);
+    if (const uint32_t own = own_strand(number + 1); own < weave_.strands.size())
+      live.push_back(own);
     for (uint32_t other = 0; other < weave_.strands.size(); ++other) {
       const Strand& strand = weave_.strands[other];
       const bool is_live = strand.steps[0] <= number && number < strand.last_step;

@@ -56,8 +56,8 @@ struct Step {
 
   // The strands that are live after this step: the next step's crossings, its own, then the rest.
   size_t live = 0;
-  std::vector<uint8_t> read;      // [word * live + strand]: the letter that it reads here, or 0
-  std::vector<uint32_t> starts;   // per strand, what that is added to if this is its first letter
+  std::vector<uint8_t> read;     // [word * live + strand]: the letter that it reads here, or 0
+  std::vector<uint32_t> starts;  // per strand, what that is added to if this is its first letter
   std::vector<Move> reading, waiting;  // the others, by whether they read a letter here
 };
 

@@ -9,8 +9,11 @@
 #if defined(__x86_64__) && defined(__GNUC__)
 #include <immintrin.h>
 #define CPSOLVE_AVX2 __attribute__((target("avx2,bmi,bmi2,popcnt"), flatten))
-#define CPSOLVE_AVX512 \
-  __attribute__((target("avx2,bmi,bmi2,popcnt,avx512f,avx512bw,avx512dq,avx512vl,avx512bitalg,avx512vpopcntdq"), flatten))
+#define CPSOLVE_AVX512                                                                             \
+  __attribute__((                                                                                  \
+      target(                                                                                      \
+          "avx2,bmi,bmi2,popcnt,avx512f,avx512bw,avx512dq,avx512vl,avx512bitalg,avx512vpopcntdq"), \
+      flatten))
 #endif
 
 namespace cpsolve {
@@ -22,14 +25,15 @@ struct Portable {
   static uint64_t scan(const Plane* planes, const LetterSet* sets, size_t count) {
     uint64_t fit = ~uint64_t{0};
     for (size_t k = 0; k < count; ++k) {
-      for_each_bit(fit, [&](uint32_t place) { fit ^= (~sets[k] >> planes[k].letters[place] & 1) << place; });
+      for_each_bit(
+          fit, [&](uint32_t place) { fit ^= (~sets[k] >> planes[k].letters[place] & 1) << place; });
     }
     return fit;
   }
 
   // Appends the pages of the summaries' AND, which follow the key in each record.
   static void intersect(const uint64_t* const* records, size_t count, size_t pages, Item start,
-                          uint64_t* bits, Item* starts) {
+                        uint64_t* bits, Item* starts) {
     for (size_t page = 0; page < pages; ++page) {
       uint64_t all = records[0][1 + page];
       for (size_t k = 1; k < count; ++k) all &= records[k][1 + page];
@@ -81,7 +85,8 @@ struct Avx2 : Portable {
       const __m256i set = _mm256_set1_epi64x(static_cast<int64_t>(sets[k]));
       const auto* halves = reinterpret_cast<const __m256i*>(planes + 2 * k);
       for (size_t half = 0; half < 2; ++half) {
-        missing[half] |= _mm256_andnot_si256(_mm256_shuffle_epi8(set, halves[half]), halves[2 + half]);
+        missing[half] |=
+            _mm256_andnot_si256(_mm256_shuffle_epi8(set, halves[half]), halves[2 + half]);
       }
     }
     uint64_t fit = 0;
@@ -94,11 +99,13 @@ struct Avx2 : Portable {
 
   CPSOLVE_AVX2 static void intersect(const uint64_t* const* records, size_t count, size_t pages,
                                      Item start, uint64_t* bits, Item* starts) {
-    __m256i start_of = _mm256_set1_epi64x(static_cast<int64_t>(start.bits)) + _mm256_setr_epi64x(0, 64, 128, 192);
+    __m256i start_of =
+        _mm256_set1_epi64x(static_cast<int64_t>(start.bits)) + _mm256_setr_epi64x(0, 64, 128, 192);
     size_t page = 0;
     do {
       __m256i all = *reinterpret_cast<const __m256i_u*>(records[0] + 1 + page);
-      for (size_t k = 1; k < count; ++k) all &= *reinterpret_cast<const __m256i_u*>(records[k] + 1 + page);
+      for (size_t k = 1; k < count; ++k)
+        all &= *reinterpret_cast<const __m256i_u*>(records[k] + 1 + page);
       *reinterpret_cast<__m256i_u*>(bits + page) = all;
       *reinterpret_cast<__m256i_u*>(starts + page) = start_of;
       start_of += _mm256_set1_epi64x(256);
@@ -123,7 +130,9 @@ struct Avx512 : Avx2 {
     return fit;
   }
 
-  CPSOLVE_AVX512 static void squeeze(ItemSets& sets, size_t first) { sift<false>(sets, first, nullptr); }
+  CPSOLVE_AVX512 static void squeeze(ItemSets& sets, size_t first) {
+    sift<false>(sets, first, nullptr);
+  }
 
   CPSOLVE_AVX512 static void take_lowest(ItemSets& sets, size_t first, Item* taken) {
     sift<true>(sets, first, taken);
@@ -145,7 +154,8 @@ struct Avx512 : Avx2 {
       const __m512i start = _mm512_loadu_si512(starts + i);
       if constexpr (Takes) {
         const __m512i below = _mm512_sub_epi64(set, _mm512_set1_epi64(1));
-        _mm512_storeu_si512(taken + i - first, _mm512_add_epi64(start, _mm512_popcnt_epi64(below & ~set)));
+        _mm512_storeu_si512(taken + i - first,
+                            _mm512_add_epi64(start, _mm512_popcnt_epi64(below & ~set)));
         set &= below;
       }
       const auto in_list = static_cast<__mmask8>(lowest_bits(std::min<size_t>(end - i, 8)));

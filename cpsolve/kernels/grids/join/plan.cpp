@@ -6,13 +6,15 @@ namespace cpsolve {
 
 std::optional<std::pair<uint32_t, uint32_t>> mirrored_pair(const JoinPlan& plan, size_t step) {
   const Table &first = plan.tables[plan.leads[0]], &lead = plan.tables[plan.leads[step]];
-  for (uint32_t position = 0; !plan.mirror.empty() && position < first.variables.size(); ++position) {
+  for (uint32_t position = 0; !plan.mirror.empty() && position < first.variables.size();
+       ++position) {
     const uint32_t image = plan.mirror[first.variables[position]];
     const auto fixes_image = [&](uint32_t table) {
       return position_of(plan.tables[table], image) < plan.tables[table].variables.size();
     };
     const bool is_fixed_here = *std::ranges::find_if(plan.leads, fixes_image) == plan.leads[step];
-    if (is_fixed_here && image != first.variables[position]) return {{position, position_of(lead, image)}};
+    if (is_fixed_here && image != first.variables[position])
+      return {{position, position_of(lead, image)}};
   }
   return {};
 }

@@ -11,7 +11,6 @@
 namespace cpsolve {
 namespace {
 
-const bool TASKS = getenv("TASKS");
 Formula with_tables(Formula formula, const std::vector<Table>& more) {
   formula.tables.insert(formula.tables.end(), more.begin(), more.end());
   return formula;
@@ -33,7 +32,8 @@ struct JoinSearch::Built {
   };
 
   Built(const JoinSearch& search, const Weave& weave, Reporter& reporter)
-      : index(weave, {layout_for(search.path_), search.plan_.busiest_step, search.max_bytes_}, reporter),
+      : index(weave, {layout_for(search.path_), search.plan_.busiest_step, search.max_bytes_},
+              reporter),
         checker(with_tables(search.checks_, weave.unenforced)),
         corner(corner_of(search.plan_)) {
     if (weave.is_empty) return;
@@ -50,7 +50,8 @@ struct JoinSearch::Built {
       if (running.can_prune(sum.low, sum.high)) bounds.push_back({std::move(running), &sum});
       if (bounds.size() == kMostBounds) break;
     }
-    if (formula.objective) bounds.push_back({RunningSum(*formula.objective, formula, weave, index), nullptr});
+    if (formula.objective)
+      bounds.push_back({RunningSum(*formula.objective, formula, weave, index), nullptr});
   }
 
   // The first step's words are in the order of its rows, which are those planned less some.
@@ -58,7 +59,8 @@ struct JoinSearch::Built {
     const RowFinder finder(kept, kept->arity);
     Positions places(kept->arity);
     std::iota(places.begin(), places.end(), 0);
-    for (size_t row = 0; row < planned.count; ++row) first_words.push_back(finder.find(planned[row].data(), places.data()));
+    for (size_t row = 0; row < planned.count; ++row)
+      first_words.push_back(finder.find(planned[row].data(), places.data()));
   }
 
   static constexpr size_t kMostBounds = 16;  // each costs memory for every word, and time
@@ -117,10 +119,12 @@ class JoinSearch::Walk {
     Items still_tied;
     keep_if(candidates, [&, own = in_first, mirrored = in_this](Item candidate, size_t) {
       Item ancestor = candidate;
-      for (size_t above = step; above-- > 0;) ancestor = levels_[above].candidates.items[ancestor.parent()];
+      for (size_t above = step; above-- > 0;)
+        ancestor = levels_[above].candidates.items[ancestor.parent()];
       const uint8_t* first = letters_of(0, ancestor);
       const auto& precedence = plan_.precedence[built_.corner ? first[*built_.corner] : 0];
-      const uint32_t one = precedence[first[own]], other = precedence[letters_of(step, candidate)[mirrored]];
+      const uint32_t one = precedence[first[own]],
+                     other = precedence[letters_of(step, candidate)[mirrored]];
       still_tied.items[still_tied.count] = candidate;
       still_tied.count += one == other;
       return one < other;
@@ -144,11 +148,15 @@ class JoinSearch::Walk {
     for (size_t pin = 0; pin < slice_.pins.size(); ++pin) {
       const auto position = std::ranges::find(variables, slice_.pinned[pin]) - variables.begin();
       if (position == std::ssize(variables)) continue;
-      keep_if(candidates, [&](Item each, size_t) { return letters_of(step, each)[position] == slice_.pins[pin]; });
+      keep_if(candidates, [&](Item each, size_t) {
+        return letters_of(step, each)[position] == slice_.pins[pin];
+      });
     }
   }
 
-  int64_t* totals_of(size_t step, size_t bound) { return &totals_[(step * built_.bounds.size() + bound) * kChunk]; }
+  int64_t* totals_of(size_t step, size_t bound) {
+    return &totals_[(step * built_.bounds.size() + bound) * kChunk];
+  }
 
   // One bound at a time drops candidates, and then all note the totals of those that are left.
   void keep_within_bounds(size_t step, Items& candidates) {
@@ -161,7 +169,8 @@ class JoinSearch::Walk {
         const int64_t* before = step ? totals_of(step - 1, bound) : nullptr;
         int64_t* totals = totals_of(step, bound);
         keep_if(candidates, [&](Item candidate, size_t place) {
-          const int64_t total = totals[place] = parts[candidate.number()] + (before ? before[candidate.parent()] : 0);
+          const int64_t total = totals[place] =
+              parts[candidate.number()] + (before ? before[candidate.parent()] : 0);
           return (low <= total && total <= high) || !drops;
         });
       }
@@ -173,7 +182,7 @@ class JoinSearch::Walk {
   void search_under(size_t step, bool tied) {
     Level& level = levels_[step];
     keep_within_bounds(step, level.candidates);
-    if (!TASKS) nodes_ += level.candidates.count;
+    nodes_ += level.candidates.count;
     if (step + 1 == levels_.size()) {
       for (size_t i = 0; i < level.candidates.count; ++i) finish(level.candidates.items[i], tied);
     } else if (level.candidates.count) {
@@ -191,7 +200,6 @@ class JoinSearch::Walk {
     for (bool are_all_ready = false; level.blocks.count;) {
       while (level.blocks.count && level.words.count < kChunk) {
         stages.spread(level.blocks, level.opening);
-        if (TASKS) nodes_ += level.opening.count;
         stages.open(steps_[step + 1], level);
       }
       if (!are_all_ready) {
@@ -230,7 +238,8 @@ class JoinSearch::Walk {
     report(grid_);
     // The image of a grid that is tied to the end is found for itself.
     if (plan_.mirror.empty() || tied) return;
-    std::ranges::transform(plan_.mirror, image_.values.begin(), [&](uint32_t v) { return values[v]; });
+    std::ranges::transform(plan_.mirror, image_.values.begin(),
+                           [&](uint32_t v) { return values[v]; });
     report(image_);
   }
 
@@ -253,8 +262,8 @@ class JoinSearch::Walk {
   uint64_t nodes_ = 0;
 };
 
-JoinSearch::JoinSearch(JoinPlan plan, Formula checks, bool may_bound, std::string path, size_t max_bytes,
-                       std::shared_ptr<Progress> progress)
+JoinSearch::JoinSearch(JoinPlan plan, Formula checks, bool may_bound, std::string path,
+                       size_t max_bytes, std::shared_ptr<Progress> progress)
     : plan_(std::move(plan)),
       checks_(std::move(checks)),
       may_bound_(may_bound),
@@ -266,7 +275,8 @@ JoinSearch::~JoinSearch() = default;
 
 void JoinSearch::run(const Slice& slice, Reporter& reporter) const {
   if (const std::lock_guard lock(building_); !built_) {
-    built_ = std::make_unique<Built>(*this, Weave(plan_.tables, plan_.leads, plan_.variables), reporter);
+    built_ =
+        std::make_unique<Built>(*this, Weave(plan_.tables, plan_.leads, plan_.variables), reporter);
   }
   if (!built_->index.steps.empty()) Walk(*this, slice, reporter).run();
 }

@@ -23,7 +23,8 @@ uint64_t window(const uint64_t* summary, size_t first) {
   }
 }
 
-// Each load here depends on the one before. Short loops, one for each, let many be under way at once.
+// Each load here depends on the one before. Short loops, one for each, let many be under way at
+// once.
 template <size_t Strands>
 void follow(const Edges& edges, const Step& step, size_t strands, Level& level) {
   constexpr size_t kWhole = (Strands + kSlack - 1) / kSlack * kSlack;
@@ -74,7 +75,8 @@ void place(const Edges& edges, const Step& step, const Step& next, Level& level)
       size_t done = 0;
       do {
         uint64_t blocks = bit_of(std::min<size_t>(range.blocks - done, kWindowBlocks)) - 1;
-        for (size_t k = 0; pages && k < width; ++k) blocks &= window(records[k] + 1, range.first_block + done);
+        for (size_t k = 0; pages && k < width; ++k)
+          blocks &= window(records[k] + 1, range.first_block + done);
         bits[sets] = blocks;
         starts[sets++] = Item::of(i, range.first_block + done);
       } while ((done += kWindowBlocks) < range.blocks);
@@ -103,7 +105,8 @@ void open(const Step& next, Level& level) {
     if constexpr (IsStored) {
       for (size_t k = 0; k < width; ++k) fit &= bitsets[keys[k] + block];
     } else {
-      fit &= Path::scan(planes + block * width * (Path::kLayout == Layout::kSplitLetters ? 2 : 1), keys, width);
+      fit &= Path::scan(planes + block * width * (Path::kLayout == Layout::kSplitLetters ? 2 : 1),
+                        keys, width);
     }
     bits[i] = fit;
     starts[i] = {item.bits + block * (kBlockWords - 1)};
@@ -140,7 +143,8 @@ Stages unrolled_for(const Step& next) {
     if (next.crossings.size() != Width) return unrolled_for<Path, Width - 1>(next);
   }
   const bool is_stored = !next.bitsets.empty();
-  return next.ranges.empty() ? stages_of<Path, Width, false>(is_stored) : stages_of<Path, Width, true>(is_stored);
+  return next.ranges.empty() ? stages_of<Path, Width, false>(is_stored)
+                             : stages_of<Path, Width, true>(is_stored);
 }
 
 size_t most_sets_of_blocks(const Step* next) {
@@ -162,7 +166,8 @@ Level::Level(const Step& step, const Step* next)
 std::vector<std::string> vector_paths() {
   std::vector<std::string> paths{"portable"};
 #ifdef CPSOLVE_AVX2
-  if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("bmi") || !__builtin_cpu_supports("bmi2")) {
+  if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("bmi") ||
+      !__builtin_cpu_supports("bmi2")) {
     return paths;
   }
   paths.insert(paths.begin(), "avx2");

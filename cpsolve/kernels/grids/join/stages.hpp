@@ -47,10 +47,10 @@ struct Level {
   // [candidate of the step before * live + strand]: what the letter that it reads here is added to.
   std::vector<uint32_t> bases;
   std::vector<uint32_t> labels;  // per candidate: of the nodes that the next step's look-up reads
-  std::vector<uint64_t> keys;  // per candidate: those of the next step's crossings, and its range
-  ItemSets blocks;             // of the next step, that pass the summaries
+  std::vector<uint64_t> keys;    // per candidate: those of the next step's crossings, and its range
+  ItemSets blocks;               // of the next step, that pass the summaries
   Items opening;
-  ItemSets words;              // of the next step, that fit
+  ItemSets words;  // of the next step, that fit
 };
 
 struct Stages {

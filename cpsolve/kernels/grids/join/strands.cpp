@@ -57,25 +57,30 @@ void filter_by_first_letters(Weave& weave, size_t step) {
     if (strand.steps[0] != step) continue;
     const Table& table = weave.tables[strand.table];
     LetterSet letters = 0;
-    for (size_t row = 0; row < table.rows->count; ++row) letters |= bit_of((*table.rows)[row][strand.positions[0]]);
+    for (size_t row = 0; row < table.rows->count; ++row)
+      letters |= bit_of((*table.rows)[row][strand.positions[0]]);
     allowed[position_of(lead, table.variables[strand.positions[0]])] &= letters;
   }
   lead.rows = filtered(lead.rows, [&](std::span<const Value> word) {
-    return std::ranges::equal(allowed, word, [](LetterSet set, Value x) { return set & bit_of(x); });
+    return std::ranges::equal(allowed, word,
+                              [](LetterSet set, Value x) { return set & bit_of(x); });
   });
 }
 
 }  // namespace
 
 Weave::Weave(std::vector<Table> all_tables, Positions all_leads, size_t variables)
-    : tables(narrowed(std::move(all_tables), variables)), leads(std::move(all_leads)), step_of(variables) {
+    : tables(narrowed(std::move(all_tables), variables)),
+      leads(std::move(all_leads)),
+      step_of(variables) {
   const auto steps = static_cast<uint32_t>(leads.size());
   for (uint32_t step = steps; step-- > 0;) {
     for (uint32_t variable : lead(step).variables) step_of[variable] = step;
   }
   for (uint32_t number = 0; number < tables.size(); ++number) {
     const auto own_step = static_cast<uint32_t>(std::ranges::find(leads, number) - leads.begin());
-    const auto host = std::ranges::find_if(leads, [&](uint32_t other) { return contains(tables[other], tables[number]); });
+    const auto host = std::ranges::find_if(
+        leads, [&](uint32_t other) { return contains(tables[other], tables[number]); });
     if (own_step == steps && host != leads.end()) {
       filter_by(tables[*host], tables[number]);
     } else {

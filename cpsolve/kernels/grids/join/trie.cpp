@@ -16,7 +16,8 @@ class TrieBuilder {
     std::vector<Run> runs;
     for (size_t place = 0; place < words_.count; ++place) {
       const uint32_t row = trie_.sorted[place];
-      const size_t shared = place ? shared_depth(words_, positions_, row, trie_.sorted[place - 1]) : 0;
+      const size_t shared =
+          place ? shared_depth(words_, positions_, row, trie_.sorted[place - 1]) : 0;
       if (place && shared == positions_.size()) continue;
       const uint32_t label = numbered_ends ? static_cast<uint32_t>(runs.size()) : 0;
       runs.push_back({row, static_cast<uint32_t>(shared), {0, label}});
@@ -37,9 +38,12 @@ class TrieBuilder {
     edges_.label.push_back(runs[0].node.label);
   }
 
-  static size_t shared_depth(const Tuples& words, const Positions& positions, size_t one, size_t other) {
+  static size_t shared_depth(const Tuples& words, const Positions& positions, size_t one,
+                             size_t other) {
     size_t depth = 0;
-    while (depth < positions.size() && words[one][positions[depth]] == words[other][positions[depth]]) ++depth;
+    while (depth < positions.size() &&
+           words[one][positions[depth]] == words[other][positions[depth]])
+      ++depth;
     return depth;
   }
 
@@ -63,7 +67,9 @@ class TrieBuilder {
     uint64_t hash = 0;
     for (const Run& child : children) {
       letters |= bit_of(letter_of(child));
-      hash = (hash + (uint64_t{child.node.onward} << 24) + child.node.label * 64 + letter_of(child) + 1) * 0x9E3779B97F4A7C15u;
+      hash = (hash + (uint64_t{child.node.onward} << 24) + child.node.label * 64 +
+              letter_of(child) + 1) *
+             0x9E3779B97F4A7C15u;
     }
     size_t slot = hash >> 32;
     for (; known_[slot &= known_.size() - 1].letters; ++slot) {
@@ -78,7 +84,8 @@ class TrieBuilder {
     const auto [label, is_new] = labels_.try_emplace(letters, static_cast<uint32_t>(sets.size()));
     if (is_new) sets.push_back(letters);
     // A node takes room only from its first letter to its last.
-    const Node node{static_cast<uint32_t>(edges_.onward.size()) - letter_of(children[0]), label->second};
+    const Node node{static_cast<uint32_t>(edges_.onward.size()) - letter_of(children[0]),
+                    label->second};
     edges_.onward.resize(node.onward + letter_of(children.back()) + 1);
     edges_.label.resize(edges_.onward.size());
     for (const Run& child : children) {
@@ -108,13 +115,15 @@ Trie::Trie(const Tuples& words, const Positions& positions, bool numbered_ends, 
 }
 
 std::vector<LetterShares> letters_offered(const Tuples& words, const Positions& positions,
-                                          const Trie& trie, const std::vector<LetterShares>& drawn) {
+                                          const Trie& trie,
+                                          const std::vector<LetterShares>& drawn) {
   std::vector<LetterShares> offered(positions.size());
   std::vector<double> visits(positions.size() + 1, 1), all_visits(positions.size() + 1);
   all_visits[0] = 1;
   for (size_t place = 0; place < words.count; ++place) {
     const uint32_t row = trie.sorted[place];
-    size_t depth = place ? TrieBuilder::shared_depth(words, positions, row, trie.sorted[place - 1]) : 0;
+    size_t depth =
+        place ? TrieBuilder::shared_depth(words, positions, row, trie.sorted[place - 1]) : 0;
     for (; depth < positions.size(); ++depth) {
       const Value letter = words[row][positions[depth]];
       offered[depth][letter] += visits[depth];
@@ -122,7 +131,8 @@ std::vector<LetterShares> letters_offered(const Tuples& words, const Positions& 
     }
   }
   for (size_t depth = 0; depth < offered.size(); ++depth) {
-    for (double& share : offered[depth]) share = all_visits[depth] > 0 ? share / all_visits[depth] : 0;
+    for (double& share : offered[depth])
+      share = all_visits[depth] > 0 ? share / all_visits[depth] : 0;
   }
   return offered;
 }

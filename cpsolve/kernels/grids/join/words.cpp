@@ -16,12 +16,14 @@ constexpr double kWorthNarrowing = 0.8;
 std::vector<LetterShares> letter_shares(const Tuples& words) {
   std::vector<std::array<uint32_t, kMaxLetters>> counts(words.arity);
   for (size_t row = 0; row < words.count; ++row) {
-    for (size_t position = 0; position < words.arity; ++position) ++counts[position][words[row][position]];
+    for (size_t position = 0; position < words.arity; ++position)
+      ++counts[position][words[row][position]];
   }
   std::vector<LetterShares> shares(words.arity);
   const auto total = static_cast<double>(std::max<size_t>(words.count, 1));
   for (size_t position = 0; position < words.arity; ++position) {
-    std::ranges::transform(counts[position], shares[position].begin(), [&](uint32_t n) { return n / total; });
+    std::ranges::transform(counts[position], shares[position].begin(),
+                           [&](uint32_t n) { return n / total; });
   }
   return shares;
 }
@@ -43,7 +45,8 @@ RowNumbers sort_by_positions(const Tuples& words, const Positions& positions) {
 }
 
 uint32_t position_of(const Table& table, uint32_t variable) {
-  return static_cast<uint32_t>(std::ranges::find(table.variables, variable) - table.variables.begin());
+  return static_cast<uint32_t>(std::ranges::find(table.variables, variable) -
+                               table.variables.begin());
 }
 
 std::vector<Table> narrowed(std::vector<Table> tables, size_t variables) {

@@ -35,7 +35,8 @@ SharedTuples filtered(const SharedTuples& words, Keep&& keep) {
   if (kept.size() == words->count) return words;
   Tuples fewer{words->arity, kept.size(), {}};
   fewer.values.reserve(kept.size() * fewer.arity);
-  for (uint32_t row : kept) fewer.values.insert(fewer.values.end(), (*words)[row].begin(), (*words)[row].end());
+  for (uint32_t row : kept)
+    fewer.values.insert(fewer.values.end(), (*words)[row].begin(), (*words)[row].end());
   return std::make_shared<const Tuples>(std::move(fewer));
 }
 

@@ -14,14 +14,18 @@ Variables inputs_and_output(const Definition& lookup) {
 }  // namespace
 
 LookupPropagator::LookupPropagator(const Definition& lookup, const State& state)
-    : Propagator(inputs_and_output(lookup), false), lookup_(lookup), live_(lookup.rows->count), live_count_(live_.size()) {
+    : Propagator(inputs_and_output(lookup), false),
+      lookup_(lookup),
+      live_(lookup.rows->count),
+      live_count_(live_.size()) {
   std::iota(live_.begin(), live_.end(), 0);
   for (uint32_t variable : watched) found_.push_back(full_bitset(state.size(variable)));
 }
 
 bool LookupPropagator::propagate(State& state) {
   const size_t output = lookup_.inputs.size();
-  const auto open = std::ranges::count_if(lookup_.inputs, [&](uint32_t v) { return !state.is_fixed(v); });
+  const auto open =
+      std::ranges::count_if(lookup_.inputs, [&](uint32_t v) { return !state.is_fixed(v); });
   for (auto& found : found_) std::ranges::fill(found, 0);
   size_t count = live_count_;
   state.work += 8 * (count + output);
@@ -35,7 +39,8 @@ bool LookupPropagator::propagate(State& state) {
       for (size_t i = 0; i <= output; ++i) found_[i][row[i] / 64] |= bit_of(row[i]);
     } else if (open == 1) {  // one value of the last open input would complete a forbidden row
       for (size_t i = 0; i < output; ++i) {
-        if (!state.is_fixed(watched[i])) state.narrow(watched[i], [&](Value x) { return x != row[i]; });
+        if (!state.is_fixed(watched[i]))
+          state.narrow(watched[i], [&](Value x) { return x != row[i]; });
       }
     }
   }

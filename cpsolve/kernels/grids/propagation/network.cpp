@@ -44,7 +44,8 @@ Network::Network(const Prepared& prepared, const Progress& progress)
     }
   }
   for (size_t i = 0; i < formula.tables.size(); ++i) {
-    auto table = std::make_unique<TablePropagator>(formula.tables[i], *prepared.supports_by_table[i], state);
+    auto table =
+        std::make_unique<TablePropagator>(formula.tables[i], *prepared.supports_by_table[i], state);
     for (size_t position = 0; position < table->watched.size(); ++position) {
       tables[table->watched[position]].emplace_back(table.get(), position);
     }

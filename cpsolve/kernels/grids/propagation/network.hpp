@@ -29,7 +29,8 @@ class Network {
   }
 
   State state;
-  std::vector<std::vector<std::pair<const TablePropagator*, size_t>>> tables;  // per variable, and its position
+  std::vector<std::vector<std::pair<const TablePropagator*, size_t>>>
+      tables;                        // per variable, and its position
   std::vector<SumPropagator*> sums;  // and thresholds
   SumPropagator* objective = nullptr;
   std::vector<uint64_t> failures;  // per variable, of the propagators on it

@@ -1,6 +1,8 @@
 #include "grids/propagation/search.hpp"
 
+#include <cmath>
 #include <limits>
+#include <queue>
 #include <random>
 
 namespace cpsolve {
@@ -16,9 +18,7 @@ constexpr uint64_t kUnlimited = std::numeric_limits<uint64_t>::max();
 constexpr double kNoise = 8;
 
 // Letters are counted at this many crossings: those whose tables have the fewest rows left.
-const size_t kCrossingsCounted = getenv("CC") ? atoi(getenv("CC")) : 4;
-const double kLen = getenv("LEN") ? atof(getenv("LEN")) : 1;
-const double kFail = getenv("FAIL") ? atof(getenv("FAIL")) : 0;
+constexpr size_t kCrossingsCounted = 4;
 
 }  // namespace
 
@@ -41,11 +41,7 @@ class GeneralSearch::Walk {
     const size_t root = state_.mark();
     for (size_t i = 0; i < assignments.count; ++i, state_.undo(root)) {
       reporter_.tick();
-      bool possible = true;
-      for (size_t k = 0; possible && k < variables.size(); ++k) {
-        possible = state_.has(variables[k], assignments[i][k]) && network_.assign(variables[k], assignments[i][k]);
-      }
-      if (!possible || !network_.propagate()) continue;
+      if (!enter(variables, assignments[i])) continue;
       is_hunting_ = hunt && i == 0;
       for (uint64_t allowed = kFirstStartFailures;; allowed += allowed / 2) {
         is_hunting_ &= allowed <= kMostStartFailures;
@@ -64,6 +60,36 @@ class GeneralSearch::Walk {
       return state_.work <= budget;
     }
     return true;
+  }
+
+  std::vector<Subtree> split(size_t count) {
+    std::vector<Subtree> leaves;
+    if (!network_.propagate()) return leaves;
+    const size_t root = state_.mark();
+    const auto is_lighter = [](const Subtree& one, const Subtree& other) {
+      return one.share < other.share;
+    };
+    std::priority_queue<Subtree, std::vector<Subtree>, decltype(is_lighter)> open(is_lighter);
+    for (open.push({}); !open.empty(); state_.undo(root)) {
+      const Subtree heaviest = open.top();
+      open.pop();
+      const bool is_enough = leaves.size() + open.size() + 1 >= count;
+      if (!is_enough && !enter(heaviest.variables, heaviest.values)) continue;
+      const Branch branch = is_enough ? Branch{} : choose_branch();
+      if (branch.values.empty()) {
+        leaves.push_back(heaviest);
+        continue;
+      }
+      const double total = total_promise(branch);
+      for (Value value : branch.values) {
+        Subtree child = heaviest;
+        child.variables.push_back(branch.variable);
+        child.values.push_back(value);
+        child.share *= promise_[value] / total;
+        open.push(std::move(child));
+      }
+    }
+    return leaves;
   }
 
   double estimate_work(uint64_t budget) {
@@ -95,13 +121,28 @@ class GeneralSearch::Walk {
     std::vector<Value> values;  // none if all the letters are fixed
   };
 
-  // Most of the work lies under a few values, so an even draw would nearly always fall short.
-  std::pair<Value, double> draw(const Branch& branch) {
+  bool enter(const Variables& variables, std::span<const Value> values) {
+    const auto is_possible = [&](uint32_t variable, Value value) {
+      return state_.has(variable, value);
+    };
+    if (!std::ranges::equal(variables, values, is_possible)) return false;
+    for (size_t k = 0; k < variables.size(); ++k) network_.assign(variables[k], values[k]);
+    return network_.propagate();
+  }
+
+  double total_promise(const Branch& branch) {
     weigh(branch.variable, false);
     double total = 0;
     for (Value value : branch.values) total += promise_[value];
+    return total;
+  }
+
+  // Most of the work lies under a few values, so an even draw would nearly always fall short.
+  std::pair<Value, double> draw(const Branch& branch) {
+    const double total = total_promise(branch);
     double left = total * static_cast<double>(random_() >> 11) * 0x1p-53;
-    const auto drawn = std::find_if(branch.values.begin(), branch.values.end() - 1, [&](Value value) { return (left -= promise_[value]) < 0; });
+    const auto drawn = std::find_if(branch.values.begin(), branch.values.end() - 1,
+                                    [&](Value value) { return (left -= promise_[value]) < 0; });
     return {*drawn, promise_[*drawn] / total};
   }
 
@@ -135,7 +176,8 @@ class GeneralSearch::Walk {
   // Other derived variables follow from the letters.
   Branch choose_branch() {
     for (SumPropagator* sum : network_.sums) {
-      if (const auto flag = sum->needed_flag(state_)) return {flag->first, {flag->second, 1 - flag->second}};
+      if (const auto flag = sum->needed_flag(state_))
+        return {flag->first, {flag->second, 1 - flag->second}};
     }
     const auto variable = is_hunting_ ? most_failed() : least_crossing();
     if (!variable) return {};
@@ -151,7 +193,9 @@ class GeneralSearch::Walk {
     const auto& failures = network_.failures;
     for (uint32_t variable = 0; variable < solution_.size(); ++variable) {
       if (state_.is_fixed(variable)) continue;
-      if (!best || state_.size(variable) * failures[*best] < state_.size(*best) * failures[variable]) best = variable;
+      if (!best ||
+          state_.size(variable) * failures[*best] < state_.size(*best) * failures[variable])
+        best = variable;
     }
     return best;
   }
@@ -162,12 +206,14 @@ class GeneralSearch::Walk {
       if (state_.is_fixed(variable)) continue;
       const auto letters = static_cast<double>(state_.size(variable));
       double pairs = letters;
-      for (const auto& [table, position] : crossing_at(variable)) pairs *= static_cast<double>(table->rows_left) / letters;
+      for (const auto& [table, position] : crossing_at(variable))
+        pairs *= static_cast<double>(table->rows_left) / letters;
       ranked_.emplace_back(pairs / urgency(variable), variable);
     }
     state_.work += 8 * ranked_.size();
     if (ranked_.empty()) return {};
-    const auto counted = ranked_.begin() + static_cast<std::ptrdiff_t>(std::min(kCrossingsCounted, ranked_.size()));
+    const auto counted =
+        ranked_.begin() + static_cast<std::ptrdiff_t>(std::min(kCrossingsCounted, ranked_.size()));
     std::partial_sort(ranked_.begin(), counted, ranked_.end());
     for (auto& [score, variable] : std::span(ranked_.begin(), counted)) {
       weigh(variable, false);
@@ -184,17 +230,16 @@ class GeneralSearch::Walk {
     return {tables.data(), std::min<size_t>(tables.size(), 2)};
   }
 
-  // Long slots fail soonest, and a cell in just one slot decides little.
+  // Past failures keep a large grid from thrashing. A cell in just one slot decides little.
   double urgency(uint32_t variable) const {
-    const auto crossing = crossing_at(variable);
-    if (crossing.size() < 2) return 1e-6;
-    return std::pow(kLen, crossing[0].first->watched.size() + crossing[1].first->watched.size()) * std::pow(network_.failures[variable], kFail);
+    return crossing_at(variable).size() < 2 ? 1e-6 : std::sqrt(network_.failures[variable]);
   }
 
   // Sets each value's promise to the product of the words that have it in the crossing tables.
   void weigh(uint32_t variable, bool by_rank) {
     promise_.assign(formula_.sizes[variable], 1);
-    for (const auto& [table, position] : by_rank ? std::span(std::as_const(network_.tables[variable])) : crossing_at(variable)) {
+    for (const auto& [table, position] :
+         by_rank ? std::span(std::as_const(network_.tables[variable])) : crossing_at(variable)) {
       weights_.assign(promise_.size(), 0);
       table->weigh_values(position, by_rank, weights_, state_);
       for (size_t value = 0; value < promise_.size(); ++value) promise_[value] *= weights_[value];
@@ -208,7 +253,8 @@ class GeneralSearch::Walk {
       const double chance = static_cast<double>(random_() % 1024) / 1024;
       if (is_noisy_) promise_[value] *= 1 + (kNoise - 1) * chance * chance;
     }
-    std::ranges::stable_sort(branch.values, std::greater{}, [&](Value value) { return promise_[value]; });
+    std::ranges::stable_sort(branch.values, std::greater{},
+                             [&](Value value) { return promise_[value]; });
   }
 
   const Formula& formula_;
@@ -230,20 +276,29 @@ class GeneralSearch::Walk {
 GeneralSearch::GeneralSearch(Formula formula, uint64_t seed, std::shared_ptr<Progress> progress)
     : prepared_(std::move(formula)), seed_(seed), progress_(std::move(progress)) {}
 
-void GeneralSearch::run(const Variables& variables, const Tuples& assignments, bool hunt, Reporter& reporter) const {
+template <class Use>
+auto GeneralSearch::without_reporting(Use&& use) const {
+  Progress progress;
+  Reporter nobody([](uint64_t, std::span<const uint8_t>) {}, 0);
+  Walk walk(*this, progress, nobody);
+  return use(walk);
+}
+
+void GeneralSearch::run(const Variables& variables, const Tuples& assignments, bool hunt,
+                        Reporter& reporter) const {
   Walk(*this, *progress_, reporter).run(variables, assignments, hunt);
 }
 
+std::vector<Subtree> GeneralSearch::split(size_t count) const {
+  return without_reporting([&](Walk& walk) { return walk.split(count); });
+}
+
 double GeneralSearch::estimate_work(uint64_t budget) const {
-  Progress progress;
-  Reporter nobody([](uint64_t, std::span<const uint8_t>) {}, 0);
-  return Walk(*this, progress, nobody).estimate_work(budget);
+  return without_reporting([&](Walk& walk) { return walk.estimate_work(budget); });
 }
 
 bool GeneralSearch::hunts_within(uint64_t budget) const {
-  Progress progress;
-  Reporter nobody([](uint64_t, std::span<const uint8_t>) {}, 0);
-  return Walk(*this, progress, nobody).hunts_within(budget);
+  return without_reporting([&](Walk& walk) { return walk.hunts_within(budget); });
 }
 
 }  // namespace cpsolve

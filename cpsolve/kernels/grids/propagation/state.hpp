@@ -28,7 +28,8 @@ inline std::vector<uint64_t> full_bitset(size_t bits) {
 
 class State {
  public:
-  explicit State(const std::vector<uint32_t>& sizes) : sizes_(sizes.begin(), sizes.end()), starts_{0} {
+  explicit State(const std::vector<uint32_t>& sizes)
+      : sizes_(sizes.begin(), sizes.end()), starts_{0} {
     for (uint32_t size : sizes) {
       std::ranges::copy(full_bitset(size), std::back_inserter(bits_));
       starts_.push_back(static_cast<uint32_t>(bits_.size()));
@@ -40,7 +41,9 @@ class State {
   }
   size_t size(uint32_t variable) const { return sizes_[variable]; }
   bool is_fixed(uint32_t variable) const { return sizes_[variable] == 1; }
-  bool has(uint32_t variable, Value value) const { return bits_[starts_[variable] + value / 64] & bit_of(value); }
+  bool has(uint32_t variable, Value value) const {
+    return bits_[starts_[variable] + value / 64] & bit_of(value);
+  }
 
   Value lowest(uint32_t variable) const {
     const auto bits = domain(variable);
@@ -72,7 +75,9 @@ class State {
   }
 
   // Changes any word, here or in a propagator, in a way that `undo` reverses.
-  void set(uint64_t& word, uint64_t value) { trail_.emplace_back(&word, std::exchange(word, value)); }
+  void set(uint64_t& word, uint64_t value) {
+    trail_.emplace_back(&word, std::exchange(word, value));
+  }
 
   size_t mark() const { return trail_.size(); }
 

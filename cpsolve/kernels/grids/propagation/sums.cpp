@@ -15,7 +15,8 @@ Variables with_flag(Variables variables, std::optional<uint32_t> flag) {
 
 }  // namespace
 
-SumPropagator::SumPropagator(const Sum& sum, std::optional<uint32_t> flag, const Progress* progress, size_t letter_variables)
+SumPropagator::SumPropagator(const Sum& sum, std::optional<uint32_t> flag, const Progress* progress,
+                             size_t letter_variables)
     : Propagator(with_flag(sum.variables, flag), false),
       sum_(sum),
       flag_(flag),
@@ -54,7 +55,8 @@ bool SumPropagator::propagate(State& state) {
   if (!flag_) return enforce(state, reach, {sum_.low, sum_.high});
   const bool is_above_low = sum_.low <= reach.least, is_below_high = reach.most <= sum_.high;
   if (is_above_low && is_below_high) return state.narrow(*flag_, [](Value x) { return x == 1; });
-  if (reach.most < sum_.low || sum_.high < reach.least) return state.narrow(*flag_, [](Value x) { return x == 0; });
+  if (reach.most < sum_.low || sum_.high < reach.least)
+    return state.narrow(*flag_, [](Value x) { return x == 0; });
   if (!state.is_fixed(*flag_)) return true;
   if (state.has(*flag_, 1)) return enforce(state, reach, {sum_.low, sum_.high});
   if (is_above_low) return enforce(state, reach, {sum_.high + 1, reach.most});
@@ -68,7 +70,9 @@ bool SumPropagator::enforce(State& state, Range reach, Range bounds) const {
     const int64_t high = bounds.most - (reach.least - ranges_[i].least);
     if (low <= ranges_[i].least && ranges_[i].most <= high) continue;
     const auto& weights = sum_.weights[i];
-    if (!state.narrow(sum_.variables[i], [&](Value x) { return low <= weights[x] && weights[x] <= high; })) return false;
+    if (!state.narrow(sum_.variables[i],
+                      [&](Value x) { return low <= weights[x] && weights[x] <= high; }))
+      return false;
   }
   return true;
 }

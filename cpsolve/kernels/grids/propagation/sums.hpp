@@ -12,7 +12,8 @@ class SumPropagator final : public Propagator {
  public:
   // The sum must outlive it. With a `flag`, that variable is 1 exactly when the sum is in bounds.
   // With `progress`, the sum is the objective, and must pass the best so far.
-  SumPropagator(const Sum& sum, std::optional<uint32_t> flag, const Progress* progress, size_t letter_variables);
+  SumPropagator(const Sum& sum, std::optional<uint32_t> flag, const Progress* progress,
+                size_t letter_variables);
 
   bool propagate(State& state) override;
 

@@ -11,7 +11,7 @@ constexpr size_t kMostValuesWithSupports = 512;
 constexpr size_t kMostVectors = 4;
 
 // Rows are listed once no more than this many are left.
-const size_t kFewRows = getenv("FEW") ? atoi(getenv("FEW")) : 1500;
+constexpr size_t kFewRows = 1500;
 
 // A row counts half as much as the first once this many words of 64 rows are ahead of it.
 constexpr double kHalfWeightWords = 8;
@@ -20,7 +20,8 @@ size_t vectors_for(size_t arity) { return (arity + Supports::kVector - 1) / Supp
 
 }  // namespace
 
-Supports::Supports(const Tuples& rows, const std::vector<uint32_t>& sizes) : words_(words_for(rows.count)), starts_{0} {
+Supports::Supports(const Tuples& rows, const std::vector<uint32_t>& sizes)
+    : words_(words_for(rows.count)), starts_{0} {
   const size_t largest = std::ranges::max(sizes), padded = vectors_for(rows.arity) * kVector;
   if (largest <= 32 && padded <= kMostVectors * kVector) {
     one_hot.resize(rows.count * padded);
@@ -29,7 +30,9 @@ Supports::Supports(const Tuples& rows, const std::vector<uint32_t>& sizes) : wor
     }
   }
   for (uint32_t size : sizes) starts_.push_back(starts_.back() + size);
-  if (largest > kMostValuesWithSupports || starts_.back() * words_ * sizeof(uint64_t) > kMaxSupportBytes) return;
+  if (largest > kMostValuesWithSupports ||
+      starts_.back() * words_ * sizeof(uint64_t) > kMaxSupportBytes)
+    return;
   bits_.resize(starts_.back() * words_);
   for (size_t row = 0; row < rows.count; ++row) {
     for (size_t position = 0; position < rows.arity; ++position) {
@@ -157,12 +160,14 @@ bool TablePropagator::reduce_list(State& state) {
   size_t kept = 0;
   for (size_t place = 0; place < rows_left; ++place) {
     const auto row = rows_[list_[place]];
-    if (!std::ranges::equal(watched, row, [&](uint32_t v, Value x) { return state.has(v, x); })) continue;
+    if (!std::ranges::equal(watched, row, [&](uint32_t v, Value x) { return state.has(v, x); }))
+      continue;
     std::swap(list_[kept++], list_[place]);
     for (size_t i = 0; i < row.size(); ++i) seen_[i].found[row[i] / 64] |= bit_of(row[i]);
   }
   if (kept != rows_left) state.set(rows_left, kept);
-  for (size_t i = 0; kept && i < watched.size(); ++i) state.keep_only(watched[i], seen_[i].found.data());
+  for (size_t i = 0; kept && i < watched.size(); ++i)
+    state.keep_only(watched[i], seen_[i].found.data());
   return kept;
 }
 
@@ -171,7 +176,8 @@ template <size_t Vectors>
 bool TablePropagator::reduce_one_hot(State& state) {
   constexpr size_t kLanes = Vectors * Supports::kVector;
   uint32_t gone[kLanes] = {}, found[kLanes] = {};
-  for (size_t i = 0; i < watched.size(); ++i) gone[i] = ~static_cast<uint32_t>(state.domain(watched[i])[0]);
+  for (size_t i = 0; i < watched.size(); ++i)
+    gone[i] = ~static_cast<uint32_t>(state.domain(watched[i])[0]);
   const uint32_t* one_hot = supports_.one_hot.data();
   uint32_t* list = list_.data();
   size_t kept = 0;
@@ -198,16 +204,21 @@ bool TablePropagator::reduce_one_hot(State& state) {
   return true;
 }
 
-void TablePropagator::weigh_values(size_t position, bool by_rank, std::span<double> scores, State& state) const {
-  const auto weight_in = [&](size_t word) { return by_rank ? 1 / (1 + static_cast<double>(word) / kHalfWeightWords) : 1; };
+void TablePropagator::weigh_values(size_t position, bool by_rank, std::span<double> scores,
+                                   State& state) const {
+  const auto weight_in = [&](size_t word) {
+    return by_rank ? 1 / (1 + static_cast<double>(word) / kHalfWeightWords) : 1;
+  };
   state.work += 3 * rows_left;
   if (is_listed_) {
-    for (uint32_t row : std::span(list_).first(rows_left)) scores[rows_[row][position]] += weight_in(row / 64);
+    for (uint32_t row : std::span(list_).first(rows_left))
+      scores[rows_[row][position]] += weight_in(row / 64);
     return;
   }
   for (size_t word : std::span(live_words_).first(live_count_)) {
     const double weight = weight_in(word);
-    for_each_bit(live_[word], [&](uint32_t bit) { scores[rows_[word * 64 + bit][position]] += weight; });
+    for_each_bit(live_[word],
+                 [&](uint32_t bit) { scores[rows_[word * 64 + bit][position]] += weight; });
   }
 }
 

@@ -16,7 +16,9 @@ class Supports {
 
   // A variable with thousands of values can make these too large. The rows are then listed.
   bool exist() const { return !bits_.empty(); }
-  const uint64_t* of(size_t position, Value value) const { return bits_.data() + (starts_[position] + value) * words_; }
+  const uint64_t* of(size_t position, Value value) const {
+    return bits_.data() + (starts_[position] + value) * words_;
+  }
 
   // If no variable has over 32 values: each row's values as single bits, padded to whole vectors.
   static constexpr size_t kVector = 4;

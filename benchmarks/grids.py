@@ -1,0 +1,103 @@
+"""Other grids than double squares: python -m benchmarks.grids --release PYTHON [--orca PATH]
+
+--orca is a program that takes a grid and a dictionary in rainjacket/orca-solver's formats, runs its
+solver on one thread with no shared-substring rule, and prints the number of fills.
+"""
+
+import argparse
+import re
+import tempfile
+from pathlib import Path
+
+from benchmarks import harness
+from benchmarks.harness import check, on_release, race, report, run, word_list
+from benchmarks.squares import SGB, SYMMETRIC, count
+
+BLOCKED = {"mini6": 997, "corner7": 0, "stair7": 426_618}
+SYMMETRIC_SQUARES = [(7, "scowl-80", 52_759), (8, "scowl-80", 25), (10, "scowl-95", 0)]
+
+
+def blocked_grid(name: str, *flags: str, jobs: int = 1) -> harness.Command:
+    grid = harness.data_folder() / "grids" / "small" / f"{name}.grid"
+    return count(grid, "scowl-70", "--orientations", "all", *flags, jobs=jobs)
+
+
+def beside_release(
+    arguments: argparse.Namespace, what: str, command: harness.Command, fills: int, target: float
+) -> harness.Timing:
+    old = run(on_release(arguments, command), fills)
+    (new,) = race((command, fills))
+    speed = old.seconds / new.seconds
+    report(f"{what}: {new.seconds:.2f} s, against the release", speed, "x", at_least=target)
+    report(f"{what}: memory", new.megabytes, "MB", at_most=500)
+    return new
+
+
+def symmetric(arguments: argparse.Namespace) -> None:
+    for side, name, fills in SYMMETRIC_SQUARES:
+        beside_release(arguments, f"symmetric {side}", count(side, name, *SYMMETRIC), fills, 5)
+
+
+def cube(arguments: argparse.Namespace) -> None:
+    beside_release(arguments, "cube", count(5, SGB, "--model", "cube"), 75_130, 4)
+
+
+def blocked(arguments: argparse.Namespace) -> None:
+    for name, fills in BLOCKED.items():
+        joined = beside_release(arguments, name, blocked_grid(name), fills, 8)
+        if arguments.orca:
+            orca = _orca(arguments.orca, name, fills)
+            general = run(blocked_grid(name, "--backend", "native:general"), fills)
+            for engine, ours in (("join", joined), ("general", general)):
+                what = f"{name}, {engine}: against orca's {orca.seconds:.1f} s"
+                report(what, orca.seconds / ours.seconds, "x", at_least=1)
+
+
+def _orca(program: Path, name: str, fills: int) -> harness.Timing:
+    rows = (harness.data_folder() / "grids" / "small" / f"{name}.grid").read_text().upper().split()
+    with tempfile.TemporaryDirectory() as folder:
+        grid, words = Path(folder, "grid"), Path(folder, "dict")
+        grid.write_text("\n".join([f"{len(rows)} {len(rows[0])}", *rows, ""]))
+        words.write_text(word_list("scowl-70").read_text().upper().replace("\n", ";50\n"))
+        return run([program, grid, words], fills)
+
+
+def symmetric_peer(arguments: argparse.Namespace) -> None:
+    """It uses every core, so the two are compared by CPU time."""
+    if not arguments.wordsquares:
+        print("skipped: give --wordsquares, the path of a binary of boblucas/wordsquares")
+        return
+    side, name, fills = SYMMETRIC_SQUARES[1]
+    with tempfile.TemporaryDirectory() as folder:
+        words, topology = Path(folder, "words"), Path(folder, "topology")
+        words.write_text("".join(re.findall(f"(?m)^.{{{side}}}\n", word_list(name).read_text())))
+        cells = [(row, column) for row in range(side) for column in range(row, side)]
+        slots = [[cells.index((min(r, c), max(r, c))) for c in range(side)] for r in range(side)]
+        topology.write_text("".join(f"{','.join(map(str, s))}:{words}\n" for s in slots))
+        theirs = run([arguments.wordsquares, topology])
+    check("wordsquares", len(re.findall(f"(?m)^(?: [a-z]{{{side}}})+ *$", theirs.output)), fills)
+    ours = run(count(side, name, *SYMMETRIC), fills)
+    what = f"symmetric {side}: against wordsquares' {theirs.cpu_seconds:.1f} s of CPU"
+    report(what, theirs.cpu_seconds / ours.cpu_seconds, "x")
+
+
+def two_jobs(_: argparse.Namespace) -> None:
+    """Each is long enough that starting and loading, which one core does, are a small part."""
+    stair = harness.data_folder() / "grids" / "small" / "stair7.grid"
+    for what, command in [
+        ("double", count(6, "top_english_words_mixed_100000")),
+        ("symmetric", count(7, "scowl-95", *SYMMETRIC, "--top", 38_000)),
+        ("cube", count(5, "scowl-70", "--model", "cube")),
+        ("blocked", count(stair, "scowl-80")),
+    ]:
+        one = run(command)
+        two = run([*command, "--jobs", 2], one.output)
+        report(f"{what}: {one.seconds:.1f} s on one job", one.seconds / two.seconds, "x", at_least=1.7)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--orca", type=Path)
+    parser.add_argument("--wordsquares", type=Path, help="a binary of boblucas/wordsquares")
+    cases = [symmetric, cube, blocked, symmetric_peer, two_jobs]
+    harness.main({case.__name__: case for case in cases}, parser)

@@ -1,0 +1,67 @@
+"""What rules cost, beside the plain count of the sgb squares: python -m benchmarks.rules"""
+
+import argparse
+import json
+import time
+
+import cpsolve as api
+from benchmarks import harness
+from benchmarks.harness import check, cpsolve, race, report, run, word_list
+from benchmarks.squares import SGB, count
+
+GUESSES = "squareword-guesses"
+ANIMALS = "north south otter tiger horse sheep whale eagle zebra snake moose llama camel"
+
+# Each has a name, a list, a rule, its count, and its target over the time of the plain count.
+RULES = [
+    ("either diagonal", SGB, "is_word(p.diagonal) | is_word(p.antidiagonal)", 6441, 3),
+    ("both diagonals", SGB, "is_word(p.diagonal) & is_word(p.antidiagonal)", 19, 1),
+    ("not five Es", SGB, "p.occurrences('e') != 5", 250_826, 3),
+    ("one word in S at most", SGB, "sum(s[-1] == 's' for s in p.slots) <= 1", 55_099, 3),
+    ("no anagrams", SGB, "all_different(p.slots, key=lambda w: ''.join(sorted(w)))", 313_195, 3),
+    ("no shared run of four", SGB, "p.max_shared_substring(3)", 277_611, 3),
+    ("S in one corner at most", SGB, "(p[0, 0] == 's').implies(p[-1, -1] != 's')", 258_803, 3),
+    ("includes HEART", SGB, "p.includes('heart')", 315, 1),
+    ("three animals", SGB, f"sum(map(p.includes, {ANIMALS.split()})) >= 3", 4, 1),
+    ("guesses: no A or E", GUESSES, "p.occurrences('ae') == 0", 5269, 2),
+    ("guesses: 25 letters", GUESSES, "all_different(p.cells)", 0, 2),
+]
+
+
+def rules(_: argparse.Namespace) -> None:
+    (plain,) = race((count(5, SGB), 323_264))
+    report("the plain count", plain.seconds, "s")
+    for what, name, rule, fills, most in RULES:
+        timing = run(count(5, name, "--rule", rule), fills)
+        report(what, timing.seconds / plain.seconds, "x", at_most=most)
+        report(f"{what}: memory", timing.megabytes, "MB", at_most=500)
+    for what, flag, total, value in [
+        ("the most distinct letters", "--maximize", "p.distinct_letters()", 19),
+        ("the least sum of ranks", "--minimize", "rank", 6617),
+    ]:
+        flags = ("--words", word_list(SGB), flag, total, "--format", "jsonl", "--jobs", 1)
+        timing = run(cpsolve("optimize", 5, *flags))
+        check(what, json.loads(timing.output)["value"], value)
+        report(what, timing.seconds / plain.seconds, "x", at_most=3)
+    timing = run(count(5, SGB, "--maximize", "p.distinct_letters()"), 2)
+    report("every square with the most letters", timing.seconds / plain.seconds, "x", at_most=3)
+    timing = run(cpsolve("count", 6, "--include", "sophie", "--jobs", 1), 2)
+    report("built-in 6x6, includes SOPHIE", timing.seconds / plain.seconds, "x", at_most=1)
+
+
+def lowering(_: argparse.Namespace) -> None:
+    def timed(what: str, problem: api.Problem) -> None:
+        start = time.perf_counter()
+        api.solve(problem).close()
+        report(f"lowering {what}", time.perf_counter() - start, "s", at_most=0.5)
+
+    for scale in (1, 10**9):
+        five = api.square(5)
+        weights = {chr(ord("a") + n): (n + 1) * scale for n in range(26)}
+        timed(f"total != n, weights x {scale:,}", five.add(five.weighted(weights) != 300 * scale))
+    seven = api.square(7)
+    timed("fifty bans on 7x7", seven.add(map(seven.bans, seven.words.of_length(7)[:50])))
+
+
+if __name__ == "__main__":
+    harness.main({case.__name__: case for case in (rules, lowering)})
