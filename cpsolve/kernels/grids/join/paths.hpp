@@ -22,13 +22,18 @@ struct Portable {
   static constexpr Layout kLayout = Layout::kBitsets;
 
   // The words of a block whose letter in each plane is in the set beside it.
-  static uint64_t scan(const Plane* planes, const LetterSet* sets, size_t count) {
+  template <class Sets>
+  static uint64_t scan(const Plane* planes, Sets&& sets, size_t count) {
     uint64_t fit = ~uint64_t{0};
     for (size_t k = 0; k < count; ++k) {
       for_each_bit(
-          fit, [&](uint32_t place) { fit ^= (~sets[k] >> planes[k].letters[place] & 1) << place; });
+          fit, [&](uint32_t place) { fit ^= (~sets(k) >> planes[k].letters[place] & 1) << place; });
     }
     return fit;
+  }
+
+  static void add_letters(const uint32_t* bases, const uint8_t* letters, uint32_t* sums) {
+    for (size_t k = 0; k < kSlack; ++k) sums[k] = bases[k] + letters[k];
   }
 
   // Appends the pages of the summaries' AND, which follow the key in each record.
@@ -79,10 +84,11 @@ struct Avx2 : Portable {
   static constexpr Layout kLayout = Layout::kSplitLetters;
 
   // A shuffle fetches each letter's byte of the set, and the next plane has its bit in that byte.
-  CPSOLVE_AVX2 static uint64_t scan(const Plane* planes, const LetterSet* sets, size_t count) {
+  template <class Sets>
+  CPSOLVE_AVX2 static uint64_t scan(const Plane* planes, Sets&& sets, size_t count) {
     __m256i missing[2] = {};
     for (size_t k = 0; k < count; ++k) {
-      const __m256i set = _mm256_set1_epi64x(static_cast<int64_t>(sets[k]));
+      const __m256i set = _mm256_set1_epi64x(static_cast<int64_t>(sets(k)));
       const auto* halves = reinterpret_cast<const __m256i*>(planes + 2 * k);
       for (size_t half = 0; half < 2; ++half) {
         missing[half] |=
@@ -95,6 +101,11 @@ struct Avx2 : Portable {
       fit |= uint64_t{static_cast<uint32_t>(bits)} << 32 * half;
     }
     return fit;
+  }
+
+  CPSOLVE_AVX2 static void add_letters(const uint32_t* bases, const uint8_t* letters, uint32_t* sums) {
+    const __m256i wide = _mm256_cvtepu8_epi32(_mm_loadu_si64(letters));
+    *reinterpret_cast<__m256i_u*>(sums) = _mm256_add_epi32(*reinterpret_cast<const __m256i_u*>(bases), wide);
   }
 
   CPSOLVE_AVX2 static void intersect(const uint64_t* const* records, size_t count, size_t pages,
@@ -121,10 +132,11 @@ struct Avx2 : Portable {
 struct Avx512 : Avx2 {
   static constexpr Layout kLayout = Layout::kLetters;
 
-  CPSOLVE_AVX512 static uint64_t scan(const Plane* planes, const LetterSet* sets, size_t count) {
+  template <class Sets>
+  CPSOLVE_AVX512 static uint64_t scan(const Plane* planes, Sets&& sets, size_t count) {
     __mmask64 fit = ~__mmask64{0};
     for (size_t k = 0; k < count; ++k) {
-      const __m512i set = _mm512_set1_epi64(static_cast<int64_t>(sets[k]));
+      const __m512i set = _mm512_set1_epi64(static_cast<int64_t>(sets(k)));
       fit = _mm512_mask_bitshuffle_epi64_mask(fit, set, _mm512_load_si512(planes + k));
     }
     return fit;

@@ -23,60 +23,56 @@ uint64_t window(const uint64_t* summary, size_t first) {
   }
 }
 
-// Each load here depends on the one before. Short loops, one for each, let many be under way at
-// once.
-template <size_t Strands>
-void follow(const Edges& edges, const Step& step, size_t strands, Level& level) {
+// Each load here depends on the one before. Short loops, one for each, let many be under way at once.
+template <class Path, size_t Strands, bool IsRanged>
+void follow(const Edges& edges, const Step& step, size_t strands, uint32_t stride, Level& level) {
   constexpr size_t kWhole = (Strands + kSlack - 1) / kSlack * kSlack;
   const size_t count = level.candidates.count, live = step.live;
   const uint32_t* all_bases = level.bases.data();
   const uint8_t* all_letters = step.read.data();
-  uint32_t* labels = level.labels.data();
+  uint32_t* records = level.records.data();
   for (size_t i = 0; i < count; ++i) {
     const Item candidate = level.candidates.items[i];
     const uint32_t* __restrict bases = all_bases + candidate.parent() * live;
     const uint8_t* __restrict letters = all_letters + candidate.number() * live;
-    uint32_t* __restrict followed = labels + i * strands;
-#pragma GCC unroll 1
-    for (size_t k = 0; k < (Strands ? kWhole : strands); ++k) followed[k] = bases[k] + letters[k];
+    uint32_t* __restrict followed = records + i * strands;
+    if constexpr (Strands == 0) {
+      for (size_t k = 0; k < strands; ++k) followed[k] = bases[k] + letters[k];
+    } else {
+      for (size_t k = 0; k < kWhole; k += kSlack) Path::add_letters(bases + k, letters + k, followed + k);
+    }
   }
-  const uint32_t* label_of = edges.label.data();
-#pragma GCC unroll 8
-  for (size_t i = 0; i < count * strands; ++i) labels[i] = label_of[labels[i]];
+  const uint32_t* labels = edges.label.data();
+  for (size_t i = 0; i < count; ++i, records += strands) {
+    for (size_t k = 0; k < strands; ++k) records[k] = labels[records[k]] * (IsRanged && k + 1 == strands ? 1 : stride);
+  }
 }
 
 template <class Path, size_t Width, bool IsRanged>
 void place(const Edges& edges, const Step& step, const Step& next, Level& level) {
   const size_t width = Width ? Width : next.crossings.size(), strands = width + IsRanged;
-  follow<Width ? Width + IsRanged : 0>(edges, step, strands, level);
-  const size_t count = level.candidates.count, pages = next.pages, stride = 1 + pages;
-  const uint32_t* labels = level.labels.data();
+  const size_t count = level.candidates.count, pages = next.pages;
+  follow<Path, Width ? Width + IsRanged : 0, IsRanged>(edges, step, strands, static_cast<uint32_t>(1 + pages), level);
+  const uint32_t* offsets = level.records.data();
   const Range* ranges = next.ranges.data();
   const Range everything{0, static_cast<uint32_t>(next.present.size()), 0};
-  uint64_t* keys = level.keys.data();
   uint64_t* bits = level.blocks.bits.data();
   Item* starts = level.blocks.starts.data();
   const uint64_t *tables[Width ? Width : kMaxCrossings], *records[Width ? Width : kMaxCrossings];
   for (size_t k = 0; k < width; ++k) tables[k] = next.crossings[k].records.data();
-  const auto read_records = [&] {
-    for (size_t k = 0; k < width; ++k) keys[k] = *(records[k] = tables[k] + labels[k] * stride);
-  };
   size_t sets = 0;
   if (!IsRanged && width && pages) {
-    for (size_t i = 0; i < count; ++i, keys += strands, labels += strands, sets += pages) {
-      read_records();
+    for (size_t i = 0; i < count; ++i, offsets += strands, sets += pages) {
+      for (size_t k = 0; k < width; ++k) records[k] = tables[k] + offsets[k];
       Path::intersect(records, width, pages, Item::of(i, 0), bits + sets, starts + sets);
     }
   } else {
-    for (size_t i = 0; i < count; ++i, keys += strands, labels += strands) {
-      read_records();
-      const Range range = IsRanged ? ranges[labels[width]] : everything;
-      if constexpr (IsRanged) keys[width] = range.words;
+    for (size_t i = 0; i < count; ++i, offsets += strands) {
+      const Range range = IsRanged ? ranges[offsets[width]] : everything;
       size_t done = 0;
       do {
         uint64_t blocks = bit_of(std::min<size_t>(range.blocks - done, kWindowBlocks)) - 1;
-        for (size_t k = 0; pages && k < width; ++k)
-          blocks &= window(records[k] + 1, range.first_block + done);
+        for (size_t k = 0; pages && k < width; ++k) blocks &= window(tables[k] + offsets[k] + 1, range.first_block + done);
         bits[sets] = blocks;
         starts[sets++] = Item::of(i, range.first_block + done);
       } while ((done += kWindowBlocks) < range.blocks);
@@ -88,25 +84,29 @@ void place(const Edges& edges, const Step& step, const Step& next, Level& level)
 
 template <class Path, size_t Width, bool IsRanged, bool IsStored>
 void open(const Step& next, Level& level) {
+  constexpr size_t kPlanes = Path::kLayout == Layout::kSplitLetters ? 2 : 1;
   const size_t width = Width ? Width : next.crossings.size();
   const size_t first = level.words.count, count = level.opening.count;
-  const uint64_t* all_keys = level.keys.data();
+  const uint32_t* all_offsets = level.records.data();
   const uint64_t* present = next.present.data();
   const uint64_t* bitsets = next.bitsets.data();
+  const Range* ranges = next.ranges.data();
   const Plane* planes = next.planes.data();
   uint64_t* bits = level.words.bits.data() + first;
   Item* starts = level.words.starts.data() + first;
+  const uint64_t* tables[Width ? Width : kMaxCrossings];
+  for (size_t k = 0; k < width; ++k) tables[k] = next.crossings[k].records.data();
   for (size_t i = 0; i < count; ++i) {
     const Item item = level.opening.items[i];
     const size_t block = item.number();
-    const uint64_t* keys = all_keys + item.parent() * (width + IsRanged);
+    const uint32_t* offsets = all_offsets + item.parent() * (width + IsRanged);
+    const auto key = [&](size_t k) { return tables[k][offsets[k]]; };
     uint64_t fit = present[block];
-    if constexpr (IsRanged) fit &= keys[width];
+    if constexpr (IsRanged) fit &= ranges[offsets[width]].words;
     if constexpr (IsStored) {
-      for (size_t k = 0; k < width; ++k) fit &= bitsets[keys[k] + block];
+      for (size_t k = 0; k < width; ++k) fit &= bitsets[key(k) + block];
     } else {
-      fit &= Path::scan(planes + block * width * (Path::kLayout == Layout::kSplitLetters ? 2 : 1),
-                        keys, width);
+      fit &= Path::scan(planes + block * width * kPlanes, key, width);
     }
     bits[i] = fit;
     starts[i] = {item.bits + block * (kBlockWords - 1)};
@@ -156,8 +156,7 @@ size_t most_sets_of_blocks(const Step* next) {
 
 Level::Level(const Step& step, const Step* next)
     : bases(kChunk * step.live + kSlack),
-      labels(next ? kChunk * (next->crossings.size() + 1) + kSlack : 0),
-      keys(next ? kChunk * (next->crossings.size() + 1) : 0),
+      records(next ? kChunk * (next->crossings.size() + 1) + kSlack : 0),
       blocks(kChunk * most_sets_of_blocks(next)),
       words(2 * kChunk) {
   for (size_t i = 0; i < kChunk; ++i) std::ranges::copy(step.starts, &bases[i * step.live]);

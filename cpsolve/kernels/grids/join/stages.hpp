@@ -46,8 +46,8 @@ struct Level {
   Items candidates;
   // [candidate of the step before * live + strand]: what the letter that it reads here is added to.
   std::vector<uint32_t> bases;
-  std::vector<uint32_t> labels;  // per candidate: of the nodes that the next step's look-up reads
-  std::vector<uint64_t> keys;    // per candidate: those of the next step's crossings, and its range
+  // Per candidate: where each of the next step's crossings has its record, and then any range.
+  std::vector<uint32_t> records;
   ItemSets blocks;               // of the next step, that pass the summaries
   Items opening;
   ItemSets words;  // of the next step, that fit
