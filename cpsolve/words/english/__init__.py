@@ -1,20 +1,46 @@
-"""The built-in English list. NOTICE, beside this file, credits its sources."""
+"""The built-in English lists. NOTICE, beside this file, credits their sources."""
 
 import os
 import zlib
+from typing import TypeVar
 
+from cpsolve.errors import InputError
 from cpsolve.words.entries import ListReport
 from cpsolve.words.lexicon import Lexicon
 from cpsolve.words.spelling import Spelling
 
 _GZIP_CONTAINER = 16 + zlib.MAX_WBITS
+_PREFIX = "builtin:"
+_Source = TypeVar("_Source")
 
 
 def english() -> Lexicon:
     """About 111,000 words in the letters a to z, commonest first."""
-    with open(os.path.join(os.path.dirname(__file__), "words.txt.gz"), "rb") as file:
+    return _read("words.txt.gz", "the built-in English list")
+
+
+def everyday() -> Lexicon:
+    """About 60,000 of those: the familiar ones that are fit to print."""
+    return _read("everyday.txt.gz", "the built-in everyday list")
+
+
+_BY_NAME = {f"{_PREFIX}english": english, f"{_PREFIX}everyday": everyday}
+
+
+def resolve_built_in(source: _Source) -> _Source | Lexicon:
+    """The list that a source such as "builtin:everyday" names. Any other source stays as it is."""
+    name = os.fspath(source) if isinstance(source, str | os.PathLike) else None
+    if not isinstance(name, str) or not name.startswith(_PREFIX) or os.path.exists(name):
+        return source
+    if name not in _BY_NAME:
+        raise InputError(f"there is no list {name}: choose from {', '.join(_BY_NAME)}")
+    return _BY_NAME[name]()
+
+
+def _read(file_name: str, title: str) -> Lexicon:
+    with open(os.path.join(os.path.dirname(__file__), file_name), "rb") as file:
         text = zlib.decompress(file.read(), _GZIP_CONTAINER).decode("ascii")
     by_length = {len(words[0]): words for words in map(str.split, text.split("\n\n"))}
     count = sum(map(len, by_length.values()))
-    report = ListReport("the built-in English list", "ranked by frequency", words=count)
+    report = ListReport(title, "ranked by frequency", words=count)
     return Lexicon(by_length, Spelling(), reports=[report])
