@@ -20,9 +20,12 @@ _MOST_SECRETS = 200_000
 
 
 def random_secret(words: WordSource | None = None, *, seed: int | None = None) -> Square:
-    """A double square of common words, as five rows. A seed makes the choice repeatable."""
+    """A double square of common words, as five rows. A seed makes the choice repeatable.
+
+    The default list is "builtin:everyday".
+    """
     kernels.require("drawing a secret")
-    listed = five_letter_words(words)
+    listed = five_letter_words("builtin:everyday" if words is None else words)
     vocabulary = Vocabulary(listed, None)
     top = len(listed) if looks_alphabetical(listed) else _COMMON_WORDS
     while True:

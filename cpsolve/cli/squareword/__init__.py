@@ -101,7 +101,11 @@ def play(
     from cpsolve.cli.squareword import dialogues
 
     words, guesses = lists.load("the dialogue")
-    dialogues.play(squareword.random_secret(words, seed=seed), words, guesses)
+    drawn_from = words
+    if not lists.word_options.words:  # any default word may be guessed, but not be in the secret
+        everyday = load_words("builtin:everyday", spelling=words.spelling)
+        drawn_from = everyday.without([word for word in everyday if word not in words])
+    dialogues.play(squareword.random_secret(drawn_from, seed=seed), words, guesses)
 
 
 def openers(

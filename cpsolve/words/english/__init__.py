@@ -29,8 +29,8 @@ _BY_NAME = {f"{_PREFIX}english": english, f"{_PREFIX}everyday": everyday}
 
 def resolve_built_in(source: _Source) -> _Source | Lexicon:
     """The list that a source such as "builtin:everyday" names. Any other source stays as it is."""
-    name = os.fspath(source) if isinstance(source, str | os.PathLike) else None
-    if not isinstance(name, str) or not name.startswith(_PREFIX) or os.path.exists(name):
+    name = str(source) if isinstance(source, str | os.PathLike) else ""
+    if not name.startswith(_PREFIX) or os.path.exists(name):
         return source
     if name not in _BY_NAME:
         raise InputError(f"there is no list {name}: choose from {', '.join(_BY_NAME)}")
