@@ -7,23 +7,22 @@ rarer word than any of those, so each stage's fills can be given out, in order, 
 import heapq
 import sys
 import time
-from collections import Counter
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from cpsolve.backends.base import Backend
 from cpsolve.backends.registry import find_backend
-from cpsolve.errors import Incomplete, InputError, notify
+from cpsolve.errors import Incomplete, InputError
 from cpsolve.execution.options import Progress, RunOptions
 from cpsolve.formula.passes import to_formula
 from cpsolve.problem.fill import Fill
-from cpsolve.problem.grid import Cells
 from cpsolve.problem.problem import Problem, statement_of
 from cpsolve.problem.rules.words import IsWord
 from cpsolve.problem.statement import Statement
 from cpsolve.search.optimum import at_optimum, find_optimum
 from cpsolve.search.run import Run
+from cpsolve.search.variety import Chooser, Variety
 from cpsolve.words.lexicon import Lexicon
 
 if TYPE_CHECKING:
@@ -52,6 +51,8 @@ def best(
     *,
     limit: int = 10,
     max_word_uses: int | None = None,
+    max_shared_words: int | None = None,
+    min_gap: int = 0,
     backend: str | Backend = "auto",
     jobs: int | None = None,
     time_limit: float | None = None,
@@ -60,12 +61,12 @@ def best(
 ) -> Generator[RankedFill, None, None]:
     """Fills in order of their rarest word's rank, then their ranks' sum, then their letters.
 
-    With `max_word_uses`, a fill is passed over if one of its words is in that many earlier ones.
+    Each is the earliest not yet given that puts no word in more than `max_word_uses` fills, shares
+    at most `max_shared_words` with any other, and shares none with the `min_gap` before it.
     At the time limit this raises Incomplete; the fills given until then are exactly the best.
     """
     options = RunOptions(jobs, time_limit, scheduler=scheduler, progress=progress)
-    if limit < 1 or (max_word_uses is not None and max_word_uses < 1):
-        raise InputError("the limit, and the most uses of a word, must be at least 1")
+    variety = Variety(limit, max_word_uses, max_shared_words, min_gap)
     statement = statement_of(problem)
     grid = statement.grid
     formula = to_formula(statement).formula  # this also refuses bad input now, not in the loop
@@ -74,32 +75,27 @@ def best(
     if not grid.is_rectangle and open_cells > MOST_CELLS_WITH_BLOCKS:
         raise InputError(
             f"finding the best fills of a grid with blocks and {open_cells} open cells is hopeless "
-            f"(the most is {MOST_CELLS_WITH_BLOCKS}): solve it with a limit and a shorter list"
+            f"(the most is {MOST_CELLS_WITH_BLOCKS}): for a good fill, use `optimize` with "
+            "--minimize rank or --maximize score, and a --time-limit"
         )
     statement.lexicon.warn_if_alphabetical()
-    return _best(statement, limit, max_word_uses, find_backend(backend), options)
+    return _best(statement, variety, find_backend(backend), options)
 
 
 def _best(
-    statement: Statement, limit: int, max_uses: int | None, backend: Backend, options: RunOptions
+    statement: Statement, variety: Variety, backend: Backend, options: RunOptions
 ) -> Generator[RankedFill, None, None]:
-    given = 0
+    chooser = Chooser(variety, statement.ranked_lines)
     try:
         if statement.objective:
             optimum = find_optimum(statement, backend, options)
             if optimum is None:
                 return
             statement = at_optimum(statement, optimum, options)
-        for fill in _Stages(statement, backend, options).fills(limit, max_uses):
-            given += 1
-            yield fill
-            if given == limit:
-                return
+        yield from chooser.choose(_Stages(statement, backend, options).fills(chooser))
     except Incomplete as error:
-        raise Incomplete(error.status, given, error.reason) from None
-    if given:
-        within = "" if max_uses is None else f" that keep every word within {max_uses} uses"
-        notify(f"the list ran out: it has only {given:,} of the {limit:,} fills asked for{within}")
+        raise Incomplete(error.status, chooser.given, error.reason) from None
+    chooser.notify_if_short(statement, backend, options)
 
 
 class _Stages:
@@ -107,35 +103,26 @@ class _Stages:
         self._statement = statement
         self._backend = backend
         self._options = options
-        rules = statement.standing_rules + statement.added_rules
-        # Diagonals and the like count too, if they draw on the problem's list.
-        self._lines: Sequence[Cells] = [
-            rule.cells for rule in rules if isinstance(rule, IsWord) and rule.words is None
-        ]
+        self._lines = statement.ranked_lines
         if not self._lines:
             raise InputError("every slot has its own list, so no word has a rank")
         lexicon = statement.lexicon
         self._words = {len(line): lexicon.of_length(len(line)) for line in self._lines}
         self._ranks = {w: lexicon.rank(w) or 0 for words in self._words.values() for w in words}
 
-    def fills(self, limit: int, max_uses: int | None) -> Iterator[RankedFill]:
-        uses: Counter[str] = Counter()
+    def fills(self, chooser: Chooser) -> Iterator[RankedFill]:
+        """In order, less some that the chooser could never take."""
         done, bound, last = -1, _FIRST_BOUND, max(self._ranks.values())
         while done < last:
             started = time.monotonic()
-            spent = {word for word, count in uses.items() if count == max_uses}
-            new = (fill for fill in self._stage(bound, spent) if fill.rank > done)
+            new = (fill for fill in self._stage(bound, chooser.spent) if fill.rank > done)
             ordered = (
                 sorted(new, key=_order)
-                if max_uses
-                else heapq.nsmallest(min(limit, sys.maxsize), new, key=_order)
+                if chooser.variety.is_choosy
+                else heapq.nsmallest(min(chooser.variety.limit, sys.maxsize), new, key=_order)
             )
             is_quick = not ordered and time.monotonic() - started < _QUICK_SECONDS
-            for fill in ordered:
-                words = set(self._spell(fill))
-                if max_uses is None or all(uses[word] < max_uses for word in words):
-                    uses.update(words)
-                    yield fill
+            yield from ordered
             done, bound = bound, int(bound * (_LEAP if is_quick else _STEP)) + 1
 
     def _stage(self, bound: int, spent: set[str]) -> Iterator[RankedFill]:
@@ -157,8 +144,9 @@ class _Stages:
                     words = self._spell(fill)
                     ranks = list(map(self._ranks.__getitem__, words))
                     rarest = words[ranks.index(max(ranks))]
+                    plain = fill.grid, fill.letters, fill.lexicon
                     yield RankedFill(
-                        fill.grid, fill.letters, fill.lexicon, rarest, max(ranks), sum(ranks)
+                        *plain, rarest, max(ranks), sum(ranks), ranked_lines=self._lines
                     )
 
     def _spell(self, fill: Fill) -> list[str]:

@@ -1,0 +1,92 @@
+"""A random order of all of a problem's fills, of which only the head is ever held.
+
+Each fill's ticket is a seeded hash of its letters, and the lowest tickets come first. So every
+order is equally likely, and none depends on the order in which a search finds the fills.
+"""
+
+import random
+from collections.abc import Callable, Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cpsolve.execution.task import Batch
+from cpsolve.problem.fill import Fill
+from cpsolve.search.run import Run
+from cpsolve.search.variety import Chooser
+
+# When fills may be passed over, a search keeps at least this many, to save searching again.
+_RESERVE = 20_000
+
+_Tickets = NDArray[np.uint64]
+
+
+def draw(start: Callable[[], Run], chooser: Chooser, seed: int) -> Iterator[Fill]:
+    """What the chooser takes from the order. `start` begins a search for every fill."""
+    variety = chooser.variety
+    size = max(variety.limit, _RESERVE) if variety.is_choosy else variety.limit
+    while not chooser.is_done:
+        # The gap may bar the whole head, so the next fill is sought apart from it.
+        heads = [_Head(size, chooser.could_take_later), _Head(1, chooser.can_take)]
+        heads = heads if chooser.given else [_Head(size, None)]
+        with start() as run:
+            for batch in run.batches():
+                tickets = _tickets(batch, seed)
+                for head in heads:
+                    head.offer(run, batch, tickets)
+        fills = heads[0].fills(run)
+        given = chooser.given
+        for fill in heads[1].fills(run) if given else ():
+            chooser.take(fill)
+            yield fill
+        if chooser.is_done:
+            return
+        yield from chooser.choose([fill for fill in fills if not chooser.has_given(fill)])
+        if len(fills) < size or chooser.given == given:
+            return
+
+
+class _Head:
+    """The fills with the lowest tickets, of those that pass a test."""
+
+    def __init__(self, size: int, test: Callable[[Fill], bool] | None) -> None:
+        self._size = size
+        self._test = test
+        self._held: list[tuple[int, bytes]] = []
+        self._highest = 2**64 - 1
+
+    def offer(self, run: Run, batch: Batch, tickets: _Tickets) -> None:
+        for place in np.flatnonzero(tickets <= np.uint64(self._highest)).tolist():
+            ticket = int(tickets[place])
+            if ticket > self._highest:
+                continue
+            one = batch.slice(place, place + 1)
+            if self._test is None or self._test(next(run.task.fills(one))):
+                self._held.append((ticket, one.records))
+                if len(self._held) == 2 * self._size:
+                    self._trim()
+                    self._highest = self._held[-1][0]
+
+    def fills(self, run: Run) -> list[Fill]:
+        self._trim()
+        records = b"".join(record for _, record in self._held)
+        return list(run.task.fills(Batch(len(self._held), records))) if records else []
+
+    def _trim(self) -> None:
+        self._held = sorted(self._held)[: self._size]
+
+
+def _tickets(batch: Batch, seed: int) -> _Tickets:
+    """Stirs in each eight bytes of a record, and a key, with the mixer of SplitMix64."""
+    records = np.frombuffer(batch.records, np.uint8).reshape(batch.size, -1)
+    padded = np.zeros((batch.size, (records.shape[1] // 8 + 2) * 8), np.uint8)
+    padded[:, : records.shape[1]] = records
+    keys = random.Random(str(seed))  # as a number, -1 would be the same seed as 1
+    tickets = np.zeros(batch.size, np.uint64)
+    for chunk in padded.view("<u8").T:
+        tickets ^= chunk
+        tickets += np.uint64(keys.getrandbits(64))
+        for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1)):
+            tickets ^= tickets >> np.uint64(shift)
+            tickets *= np.uint64(factor)
+    return tickets

@@ -1,0 +1,65 @@
+"""Judging whether a whole search can be done while someone waits.
+
+No clock is read, so the verdict is the same on every machine, with any jobs and any backend. This
+is Knuth's estimate of a backtrack tree's size, made with a population of partial fills that is
+resampled at each level, since single probes nearly all die early. It looks only at the words.
+"""
+
+import math
+import random
+
+from cpsolve.formula.primitives import Formula, Table
+from cpsolve.search.row_sets import RowSets, members
+
+# The native search takes about a minute over this many words. Blocks slow it down.
+_MOST_WORDS_TRIED, _MOST_WITH_BLOCKS = 4e10, 2e9
+
+# A population that dies with more than this many letters to go has seen too little to judge by.
+_MOST_LETTERS_UNSEEN = 50
+
+_POPULATION = 60
+_CHILDREN = 6
+
+_Values = dict[int, int]
+
+
+def is_within_reach(formula: Formula) -> bool:
+    most = _MOST_WORDS_TRIED if formula.rectangle else _MOST_WITH_BLOCKS
+    return _words_tried(formula, most) <= most
+
+
+def _words_tried(formula: Formula, most: float) -> float:
+    """By a search that fills the tightest slot next. The tally ends once it is past the most."""
+    chance, row_sets = random.Random(0), RowSets()
+    population: list[_Values] = [{}] * _POPULATION
+    nodes, tried = 1.0, 0.0
+    while tried <= most:
+        children, weights = [], []
+        for values in population:
+            table, rows = _tightest(formula, row_sets, values)
+            tried += nodes / _POPULATION * len(rows)
+            for row in chance.sample(rows, min(len(rows), _CHILDREN)):
+                child = values | dict(zip(table.variables, table.rows[row], strict=True))
+                placed = child.keys() - values.keys()
+                crossing = (t for t in formula.word_tables if not placed.isdisjoint(t.variables))
+                if all(row_sets.agreeing(other, child) for other in crossing):
+                    children.append(child)
+                    weights.append(max(len(rows) / _CHILDREN, 1))
+        if not children:
+            unseen = formula.letter_variables - len(population[0])
+            is_in_doubt = tried > _POPULATION * _CHILDREN and unseen > _MOST_LETTERS_UNSEEN
+            return math.inf if is_in_doubt else tried
+        nodes *= sum(weights) / _POPULATION
+        population = chance.choices(children, weights, k=_POPULATION)
+    return tried
+
+
+def _tightest(formula: Formula, row_sets: RowSets, values: _Values) -> tuple[Table, list[int]]:
+    """The open table with the fewest rows left, and those rows. A full grid has none."""
+    options = (
+        (table, row_sets.agreeing(table, values))
+        for table in formula.word_tables
+        if not all(map(values.__contains__, table.variables))
+    )
+    table, rows = min(options, key=lambda option: option[1].bit_count(), default=(Table((), ()), 0))
+    return table, members(rows)
