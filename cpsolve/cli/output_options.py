@@ -1,14 +1,14 @@
 """The options that say where fills go, and in what form."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
 from typing import Annotated, BinaryIO
 
 import typer
 
-from cpsolve import InputError, check_destination
+from cpsolve import Fill, InputError, check_destination, write, write_folder
 from cpsolve.cli import terminal
 from cpsolve.output.formats import FORMATS
 
@@ -42,6 +42,33 @@ class OutputOptions:
 
     def destination(self, inputs: Iterable[str | None]) -> str | BinaryIO:
         return checked_destination(self.output, inputs)
+
+
+@dataclass(frozen=True)
+class PublishingOptions(OutputOptions):
+    folder: Annotated[
+        str | None,
+        output_option("--folder", metavar="FOLDER", help="Write one numbered file a fill here."),
+    ] = None
+    title: Annotated[str, output_option(metavar="TEXT", help="For html, ipuz and puz.")] = ""
+    author: Annotated[str, output_option(metavar="TEXT", help="For the same formats.")] = ""
+
+    def __post_init__(self) -> None:
+        if self.folder is not None and self.output is not None:
+            raise InputError("give -o or --folder, not both")
+        super().__post_init__()
+
+    def write(
+        self,
+        fills: Iterable[Fill],
+        destination: str | BinaryIO,
+        why_empty: Callable[[], str | None] | None = None,
+    ) -> None:
+        title, author = self.title, self.author
+        if self.folder is None:
+            write(fills, destination, self.format, title=title, author=author, why_empty=why_empty)
+        else:
+            write_folder(fills, self.folder, self.format, title=title, author=author)
 
 
 def checked_destination(output: str | None, inputs: Iterable[str | None]) -> str | BinaryIO:

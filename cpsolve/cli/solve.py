@@ -2,11 +2,14 @@
 
 import os
 import sys
+from functools import partial
 from typing import Annotated
 
-from cpsolve import Incomplete, InputError, Status, solve, write
+import typer
+
+from cpsolve import Incomplete, InputError, Status, solve
 from cpsolve.cli import ending, summary, terminal
-from cpsolve.cli.output_options import OutputOptions, output_option
+from cpsolve.cli.output_options import PublishingOptions, output_option
 from cpsolve.cli.problem_options import ProblemOptions
 from cpsolve.cli.run_options import BackendOption, CheckpointOption, RunFlags, SeedOption
 from cpsolve.output.formats import ONE_FILL_FORMATS
@@ -21,7 +24,7 @@ def command(
     everything: Annotated[
         bool, output_option("--all", help=f"On a terminal, go on past {FILLS_ON_A_TERMINAL} fills.")
     ] = False,
-    out: OutputOptions,
+    out: PublishingOptions,
     backend: BackendOption = "auto",
     seed: SeedOption = None,
     checkpoint: CheckpointOption = None,
@@ -37,9 +40,10 @@ def command(
             raise InputError("--checkpoint needs -o FILE, so that each fill is written just once")
         if os.path.realpath(checkpoint) == os.path.realpath(destination):
             raise InputError("--checkpoint and -o must be different files")
-    elif out.format in ONE_FILL_FORMATS and (limit is None or limit > 1):
+    elif out.format in ONE_FILL_FORMATS and out.folder is None and (limit is None or limit > 1):
         limit = 2  # aims the search at its first fills; at 1, the writer would not mention the rest
-    is_preview = limit is None and not everything and out.output is None and sys.stdout.isatty()
+    is_on_screen = out.output is None and out.folder is None and sys.stdout.isatty()
+    is_preview = limit is None and not everything and is_on_screen
     problem = problem_options.build()
     limit = FILLS_ON_A_TERMINAL if is_preview else limit
     run = solve(
@@ -47,10 +51,14 @@ def command(
     )
     try:
         with summary.watching(run):
-            write(run, destination, out.format)
-    except (Incomplete, ending.Stop):
+            out.write(run, destination, partial(summary.why_empty, problem, backend, flags))
+    except (Incomplete, ending.Stop) as stop:
+        if stop.status is Status.LIMIT:  # the page is full, so resuming would not help
+            terminal.say(str(stop))
+            terminal.note("For every fill, use another format, such as line.")
+            raise typer.Exit(ending.ExitCode.INCOMPLETE) from None
         if run.optimum and not run.found:
-            write([run.optimum.fill], destination, out.format)
+            out.write([run.optimum.fill], destination)
             verdict = "proved" if run.optimum.proved else "not proved"
             terminal.say(f"the best found is {run.optimum.value:,}, which is {verdict} optimal")
         raise

@@ -7,6 +7,7 @@ from cpsolve.errors import InputError, notify
 from cpsolve.output.capitals import capital
 from cpsolve.problem.fill import Fill
 from cpsolve.problem.grid import Cells, Grid, Layout, crossword_slots
+from cpsolve.problem.slot_names import crossword_numbers
 from cpsolve.search.run import Run
 
 
@@ -25,7 +26,7 @@ class Crossword(NamedTuple):
     """By number, with across before down."""
 
     @property
-    def title(self) -> str:
+    def default_title(self) -> str:
         return f"{len(self.layout)}x{len(self.layout[0])} crossword"
 
     def placeholder_clue(self, entry: Entry) -> str:
@@ -49,22 +50,17 @@ def notify_of_the_rest(fills: Iterable[Fill], format: str) -> None:
     """Once the first fill is written, say so, unless it is known to be all that was asked for."""
     is_over = isinstance(fills, Run) and fills.status is not None
     if not is_over and not (isinstance(fills, Sized) and len(fills) == 1):
-        notify(f"a .{format} file holds one fill, so only the first was written")
+        notify(f"a .{format} file holds one fill, so only the first was written: see --folder")
 
 
 def _number(grid: Grid, format: str) -> tuple[Layout, list[Entry]]:
     refusal = f"a .{format} file cannot hold this grid"
     if grid.layout is None:
         raise InputError(f"{refusal}, which has no rows and columns: use --format html")
+    numbers = crossword_numbers(grid)
     runs = list(crossword_slots([[cell is not None for cell in row] for row in grid.layout]))
-    directions = {
-        tuple(map(grid.number, run)): "Across" if run[0][0] == run[1][0] else "Down" for run in runs
-    }
-    if directions.keys() != set(grid.slots):
+    if not len(runs) == len(numbers) == len(grid.slots):
         raise InputError(
             f"{refusal}, whose slots are not its runs of cells across and down: use --format html"
         )
-    # Cells are in reading order already, as clue numbers must be.
-    numbers = {cell: n for n, cell in enumerate(sorted({slot[0] for slot in grid.slots}), 1)}
-    entries = (Entry(numbers[slot[0]], direction, slot) for slot, direction in directions.items())
-    return grid.layout, sorted(entries)
+    return grid.layout, sorted(Entry(*label, slot) for slot, label in numbers.items())

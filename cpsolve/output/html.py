@@ -8,6 +8,7 @@ from string import Template
 from typing import BinaryIO
 
 from cpsolve.errors import Incomplete, Status
+from cpsolve.output.heading import Heading
 from cpsolve.output.page.contents import Contents
 from cpsolve.problem.fill import Fill
 from cpsolve.search.run import Run
@@ -17,7 +18,16 @@ MAX_FILLS = 100_000
 MAX_CELLS = 5_000_000
 
 _STYLES = ("theme.css", "browse.css", "play.css")
-_SCRIPTS = ("fills.js", "search.js", "drawing.js", "puzzle.js", "board.js", "play.js", "browse.js")
+_SCRIPTS = (
+    "fills.js",
+    "search.js",
+    "drawing.js",
+    "puzzle.js",
+    "board.js",
+    "play.js",
+    "browse.js",
+    "history.js",
+)
 """They become one module, so each may use what those before it declare."""
 
 _ENDINGS = {
@@ -25,9 +35,10 @@ _ENDINGS = {
     Status.LIMIT: "The search stopped at its limit, so there may be more.",
     None: "",
 }
+_NO_FILL = "no fill of this grid from these words meets every rule"
 
 
-def write(fills: Iterable[Fill], out: BinaryIO) -> None:
+def write(fills: Iterable[Fill], out: BinaryIO, heading: Heading) -> None:
     contents = Contents()
     try:
         for fill in fills:
@@ -37,9 +48,15 @@ def write(fills: Iterable[Fill], out: BinaryIO) -> None:
             contents.add(fill)
     except BaseException as error:
         if contents:
-            _write_page(contents, out, warning=f"Incomplete ({_cause(error)}): there may be more.")
+            warning = f"Incomplete ({_cause(error)}): there may be more."
+            _write_page(contents, out, heading, warning=warning)
         raise
-    _write_page(contents, out, ending=_ENDINGS[fills.status if isinstance(fills, Run) else None])
+    ending = _ENDINGS[fills.status if isinstance(fills, Run) else None]
+    if not contents:
+        default = _NO_FILL if isinstance(fills, Run) and not fills.found else None
+        if why := (heading.why_empty() if heading.why_empty else None) or default:
+            ending = f"{ending} {why[0].upper()}{why[1:]}.".strip()
+    _write_page(contents, out, heading, ending=ending)
 
 
 def _cause(error: BaseException) -> str:
@@ -50,22 +67,26 @@ def _cause(error: BaseException) -> str:
     return str(getattr(error, "status", Status.INTERRUPTED))
 
 
-def _write_page(contents: Contents, out: BinaryIO, ending: str = "", warning: str = "") -> None:
+def _write_page(
+    contents: Contents, out: BinaryIO, heading: Heading, ending: str = "", warning: str = ""
+) -> None:
     try:
-        page = _render(contents, ending, warning)
+        page = _render(contents, heading, ending, warning)
     except BaseException as error:
         # A signal, or the alarm that follows a time limit, must not cost the fills in hand.
         if not isinstance(error, Exception):
-            out.write(_render(contents, ending, warning))
+            out.write(_render(contents, heading, ending, warning))
         raise
     out.write(page)
     out.flush()
 
 
-def _render(contents: Contents, ending: str, warning: str) -> bytes:
+def _render(contents: Contents, heading: Heading, ending: str, warning: str) -> bytes:
     data = json.dumps(contents.data(), ensure_ascii=False, separators=(",", ":"))
     page = Template(_read("page.html")).substitute(
-        title=escape(contents.title()),
+        title=escape(heading.title or contents.title()),
+        subtitle=escape(contents.title() if heading.title else ""),
+        author=escape(heading.author),
         ending=escape(ending),
         warning=escape(warning),
         styles="\n".join(map(_read, _STYLES)),

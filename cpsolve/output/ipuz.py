@@ -6,31 +6,33 @@ from collections.abc import Iterable
 from typing import BinaryIO
 
 from cpsolve.output.crossword import Crossword, first_crossword, notify_of_the_rest
+from cpsolve.output.heading import Heading
 from cpsolve.problem.fill import Fill
 
 _BLOCK = "#"
 _UNNUMBERED = 0
 
 
-def write(fills: Iterable[Fill], out: BinaryIO) -> None:
+def write(fills: Iterable[Fill], out: BinaryIO, heading: Heading) -> None:
     if crossword := first_crossword(fills, "ipuz"):
-        out.write(json.dumps(_document(crossword), ensure_ascii=False).encode() + b"\n")
+        out.write(json.dumps(_document(crossword, heading), ensure_ascii=False).encode() + b"\n")
         out.flush()
         notify_of_the_rest(fills, "ipuz")
 
 
-def _document(crossword: Crossword) -> dict[str, object]:
+def _document(crossword: Crossword, heading: Heading) -> dict[str, object]:
     layout = crossword.layout
     numbers = {entry.cells[0]: entry.number for entry in crossword.entries}
     clues: dict[str, list[tuple[int, str]]] = {"Across": [], "Down": []}
     for entry in crossword.entries:
-        clue = html.escape(crossword.placeholder_clue(entry))  # ipuz clues are HTML
+        clue = html.escape(crossword.placeholder_clue(entry))  # ipuz text is HTML
         clues[entry.direction].append((entry.number, clue))
     return {
         "version": "http://ipuz.org/v2",
         "kind": ["http://ipuz.org/crossword#1"],
         "origin": "cpsolve",
-        "title": crossword.title,
+        "title": html.escape(heading.title or crossword.default_title, quote=False),
+        **({"author": html.escape(heading.author, quote=False)} if heading.author else {}),
         "dimensions": {"width": len(layout[0]), "height": len(layout)},
         "puzzle": [
             [_BLOCK if cell is None else numbers.get(cell, _UNNUMBERED) for cell in row]

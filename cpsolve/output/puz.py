@@ -6,22 +6,23 @@ from typing import BinaryIO
 
 from cpsolve.errors import InputError, import_extra
 from cpsolve.output.crossword import Crossword, first_crossword, notify_of_the_rest
+from cpsolve.output.heading import Heading
 from cpsolve.problem.fill import Fill
 
 _LAST_OF_LATIN_1 = "\xff"
 
 
-def write(fills: Iterable[Fill], out: BinaryIO) -> None:
+def write(fills: Iterable[Fill], out: BinaryIO, heading: Heading) -> None:
     if out.isatty():
         raise InputError("a .puz file is binary, so it cannot go to a terminal: add -o FILE.puz")
     puzpy = import_extra("puz", "puz", "writing a .puz file")
     if crossword := first_crossword(fills, "puz"):
-        out.write(_encode(crossword, puzpy))
+        out.write(_encode(crossword, heading, puzpy))
         out.flush()
         notify_of_the_rest(fills, "puz")
 
 
-def _encode(crossword: Crossword, puzpy: ModuleType) -> bytes:
+def _encode(crossword: Crossword, heading: Heading, puzpy: ModuleType) -> bytes:
     for letter in crossword.letters:
         if max(letter) > _LAST_OF_LATIN_1:
             raise InputError(
@@ -34,7 +35,15 @@ def _encode(crossword: Crossword, puzpy: ModuleType) -> bytes:
         for cell in row
     ]
     puzzle = puzpy.Puzzle()
-    puzzle.title = crossword.title
+    puzzle.title, puzzle.author = heading.title or crossword.default_title, heading.author
+    if max(puzzle.title + puzzle.author) > _LAST_OF_LATIN_1:
+        if not "".join(crossword.letters).isascii():
+            raise InputError(
+                "a .puz file cannot hold both accented letters and a title or author that is not "
+                "Latin-1: write an .ipuz file, with --format ipuz"
+            )
+        puzzle.set_version("2.0")  # whose text is UTF-8
+        puzzle.encoding = puzpy.ENCODING_UTF8
     puzzle.height, puzzle.width = len(crossword.layout), len(crossword.layout[0])
     puzzle.solution = "".join(letter[0] if letter else puzpy.BLACKSQUARE for letter in squares)
     puzzle.fill = "".join(puzpy.BLANKSQUARE if letter else puzpy.BLACKSQUARE for letter in squares)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import BinaryIO
 
+from cpsolve.output.capitals import as_written
 from cpsolve.output.templates import Template, joined, render_batch
 from cpsolve.problem.fill import Fill, display_width
 from cpsolve.problem.grid import Grid
@@ -19,7 +20,7 @@ def write(fills: Iterable[Fill], out: BinaryIO) -> None:
 
 def _captioned(fill: Fill) -> str:
     if isinstance(fill, RankedFill):
-        return f"{fill}\nrarest word: {fill.rarest_word}, rank {fill.rank:,}\n\n"
+        return f"{fill}\nrarest word: {as_written(fill.rarest_word)}, rank {fill.rank:,}\n\n"
     return f"{fill}\n\n"
 
 

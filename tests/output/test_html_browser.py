@@ -1,7 +1,10 @@
 """The page, used in Chromium as a person would use it."""
 
+import io
 import itertools
+import re
 import shutil
+import time
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -275,7 +278,174 @@ def test_ten_thousand_fills_are_all_searched_but_drawn_on_demand(show):
     matching = sum(word in fill.words for fill in fills)
     expect(page.locator("#matches")).to_have_text(f"{matching:,} of 10,000 fills")
     page.locator("#play-random").click()
-    number = int(page.url.rpartition("-")[2])
+    number = int(page.locator("#game-title").inner_text().split()[1].replace(",", ""))
     assert word in fills[number - 1].words
     page.locator("#reveal").click()
     assert tuple(rows_on(page)) == fills[number - 1].rows
+
+
+@pytest.fixture(scope="module")
+def many():
+    return list(cpsolve.best(cpsolve.square(3, kind="any"), limit=400))
+
+
+def controls_on(page):
+    boxes = [box.is_checked() for box in page.locator("[type=checkbox]").all()]
+    return page.locator("#search").input_value(), page.locator("#order").input_value(), boxes
+
+
+def test_back_forward_and_reload_keep_the_list_and_the_moves(show, many):
+    page = show(many)
+    page.get_by_role("searchbox").fill("a")
+    page.get_by_label("Sort").select_option("rarest")
+    page.get_by_label("Symmetric").check()
+    page.locator("#more").dispatch_event("click")
+    card = page.locator(".card").nth(80)
+    card.scroll_into_view_if_needed()
+    controls, cards = controls_on(page), cards_on(page)[:81]
+    card.click()
+    height = page.evaluate("scrollY")
+    by_clicks(page, 0, 1)
+    game = rows_on(page), page.locator("#progress").inner_text()
+    assert "1 move" in game[1]
+
+    for step, is_open in (
+        (page.go_back, False),
+        (page.go_forward, True),
+        (page.reload, True),
+        (page.locator("#close").click, False),
+        (page.reload, False),
+        (page.go_forward, True),
+    ):
+        step()
+        expect(page.get_by_role("dialog")).to_have_count(int(is_open))
+        assert (controls_on(page), cards_on(page)[:81]) == (controls, cards)
+        expect(card).to_be_in_viewport()
+        if is_open:
+            assert (rows_on(page), page.locator("#progress").inner_text()) == game
+        if step == page.go_back:
+            assert page.evaluate("scrollY") == height > 0
+
+
+def test_coming_back_from_elsewhere_the_controls_match_the_cards(show, many):
+    page = show(many)
+    page.get_by_label("Sort").select_option("alphabetical")
+    page.get_by_label("Symmetric").check()
+    before = controls_on(page), cards_on(page)[:9]
+    page.goto("about:blank")
+    page.go_back()
+    assert (controls_on(page), cards_on(page)[:9]) == before
+
+
+def test_a_link_survives_making_the_page_again_or_says_that_it_is_dead(show, many):
+    page = show(many[:3], "#play-2")
+    link = "#" + page.url.partition("#")[2]
+    assert not any(word in link for word in many[1].rows)
+    page = show(many[5::-1], link)
+    page.locator("#reveal").click()
+    assert tuple(rows_on(page)) == many[1].rows
+    page.locator("#close").click()
+    expect(page.get_by_role("dialog")).to_be_hidden()
+    expect(page.locator("#dead-link")).to_be_hidden()
+    for fills, dead in ((many[2:5], link), (many[:3], "#play-4"), ([], link)):
+        page = show(fills, dead)
+        expect(page.get_by_text("not on this page")).to_be_visible()
+        expect(page.get_by_role("dialog")).to_be_hidden()
+
+
+def test_search_follows_the_list_s_spelling(show):
+    page = show(
+        [
+            fill_of(["saege"], ["säge"], expand={"ä": "ae"}),
+            fill_of(["שלומ"]),
+            fill_of(["מלך"]),
+            fill_of(["smor"], ["smør"], fold_accents=True),
+            fill_of(["oclock"], ["o'clock"], squeeze=True),
+            fill_of(["ısı"], turkish=True),
+            fill_of(["sa"]),
+        ]
+    )
+
+    def finds(query):
+        page.get_by_role("searchbox").fill(query)
+        return "".join(page.locator(".number").all_text_contents())
+
+    queries = ["Säge", "שָׁלוֹם", "מלכ", "SMØR", "o'clock", "ISI", "o clock", "sa"]
+    assert list(map(finds, queries)) == [*"1234565", "17"]
+    page.get_by_label("Whole words").check()
+    assert list(map(finds, ["sa", "Säge", "säg", "s..."])) == ["7", "1", "", "4"]
+
+
+@pytest.mark.parametrize("is_touch", [False, True])
+def test_a_double_click_on_a_card_does_not_press_reveal(show, many, is_touch):
+    page = show(many, "#play-1", has_touch=is_touch)
+    box = page.locator("#reveal").bounding_box()
+    point = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    page.locator("#close").click()
+    while not page.evaluate("([x, y]) => document.elementFromPoint(x, y).matches('.play')", point):
+        page.evaluate("scrollBy(0, 40)")
+        point = point[0] + 2, point[1]
+    if is_touch:
+        session, now = page.context.new_cdp_session(page), time.time()
+        for step, points in enumerate([[dict(zip("xy", point, strict=True))], []] * 2):
+            kind = "touchStart" if points else "touchEnd"
+            event = {"type": kind, "touchPoints": points, "timestamp": now + step / 20}
+            session.send("Input.dispatchTouchEvent", event)
+    else:
+        page.mouse.dblclick(*point)
+    expect(page.locator("#progress")).to_contain_text("0 moves")
+    page.wait_for_timeout(500)
+    page.locator("#reveal").click()
+    expect(page.locator("#progress")).to_have_text("Here is the answer.")
+
+
+def test_printing_gives_every_matching_fill(show, many):
+    many = many[:160]
+    page = show(many)
+    page.get_by_role("searchbox").fill("a")
+    drawn = len(cards_on(page))
+    matching = sum(any(word[0] == "a" for word in fill.words) for fill in many)
+    page.evaluate("""addEventListener("beforeprint", () => {
+        window.printed = document.querySelectorAll(".card").length;
+    })""")
+    sheets = len(re.findall(rb"/Type\s*/Page\b", page.pdf()))
+    assert drawn < page.evaluate("printed") == matching
+    assert sheets >= matching / 30
+    assert len(cards_on(page)) < matching
+
+
+def test_the_rarest_word_agrees_with_best_on_diagonals(show):
+    square = cpsolve.square(3, cpsolve.load_words().top(400))
+    square.add(cpsolve.is_word(square.diagonal), cpsolve.is_word(square.antidiagonal))
+    ranked = list(cpsolve.best(square, limit=15))
+    assert any(fill.rarest_word not in fill.words for fill in ranked)
+    plain = {fill: fill for fill in cpsolve.solve(square)}
+    expected = [f"rarest {fill.rarest_word} rank {fill.rank}" for fill in ranked]
+    for fills in (ranked, [plain[fill] for fill in ranked]):
+        assert show(fills).locator(".rarest").all_text_contents() == expected
+
+
+@pytest.mark.parametrize("command", ["solve", "best", "sample"])
+def test_a_page_with_no_fills_gives_the_reason(show, tmp_path, command):
+    path = tmp_path / "page.html"
+    succeeds(command, 3, "--row", "1=qq.", "--quiet", "-o", path)
+    expect(show(path).locator("#ending")).to_contain_text("No word fits row 1")
+
+
+def test_greek_words_end_in_a_final_sigma(show):
+    square = cpsolve.square(2, ["σε", "ως"], kind="any")
+    fills, text = list(cpsolve.best(square, limit=1)), io.BytesIO()
+    page = show(fills)
+    expect(page.locator(".rarest bdi")).to_have_text("ως")
+    expect(page.get_by_role("img")).to_have_accessible_name("ως, σε")
+    cpsolve.write(fills, text, "text")
+    assert "rarest word: ως" in text.getvalue().decode()
+
+
+def test_a_title_and_an_author_stay_text(show, tmp_path):
+    path, text = tmp_path / "page.html", '</title><i>$data</i> &amp; "<!--'
+    cpsolve.write([fill_of(ROWS)], path, title=text, author=text[::-1])
+    page = show(path)
+    assert page.title() == page.locator("h1").inner_text() == text
+    expect(page.locator("#author")).to_have_text(text[::-1])
+    assert len(cards_on(page)) == 1

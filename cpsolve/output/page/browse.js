@@ -1,4 +1,4 @@
-// The list of fills, and the start of the page. Cards are drawn only as they are scrolled to.
+// The list of fills. Cards are drawn only as they are scrolled to.
 
 const CELLS_PER_BATCH = 600;
 
@@ -26,7 +26,7 @@ function drawCard(fill, query, game) {
   const footer = element("footer");
   const { text, rank } = fill.rarest;
   if (rank > 0) {
-    const word = element("span", "", "rarest ", element("bdi", "", text));
+    const word = element("span", "", "rarest ", element("bdi", "", asWritten(text)));
     footer.append(element("p", "rarest", word, ` rank ${formatNumber(rank)}`));
   }
   if (fill.problem.isPlayable) {
@@ -38,63 +38,110 @@ function drawCard(fill, query, game) {
   return element("li", "card", heading, drawPicture(fill, query.cellsIn(fill)), footer);
 }
 
+const FIRST_VIEW = { search: "", order: "listed", wholeWords: false, onlySymmetric: false };
+
 class Browser {
+  /** The search, sort and filters that the cards follow. */
+  view;
+  matching;
   #fills;
-  #sorted;
-  #matching;
-  #query;
   #game;
+  #sorted;
+  #query;
+  #drawnBeforePrinting = null;
   #nearEnd = new IntersectionObserver(
     (entries) => entries.at(-1).isIntersecting && this.#drawMore(),
     { rootMargin: "600px" },
   );
 
-  constructor(fills) {
+  constructor(fills, game, onChange) {
     this.#fills = fills;
-    this.#game = new Game(fills, () => this.#matching);
+    this.#game = game;
     const symmetric = fills.filter((fill) => fill.isSymmetric).length;
     byId("symmetric-filter").hidden = symmetric === 0 || symmetric === fills.length;
-    byId("order").onchange = () => this.#sort();
-    byId("search").oninput = byId("only-symmetric").onchange = () => this.#filter();
+    byId("browser").oninput = byId("browser").onchange = () => {
+      this.show({
+        search: byId("search").value,
+        order: byId("order").value,
+        wholeWords: byId("whole-words").checked,
+        onlySymmetric: byId("only-symmetric").checked,
+      });
+      onChange();
+    };
     byId("more").onclick = () => this.#drawMore();
-    byId("play-random").onclick = () => this.#game.playRandom();
+    byId("play-random").onclick = () => game.playRandom();
     byId("play-random").hidden = !fills.some((fill) => fill.problem.isPlayable);
     const widest = fills.reduce((width, fill) => Math.max(width, fill.problem.width), 0);
     byId("cards").style.setProperty("--columns", widest);
-    byId("browser").hidden = false;
-    this.#sort();
-    this.#game.playLinked();
+    byId("browser").hidden = fills.length === 0;
+    addEventListener("beforeprint", () => this.#setPrinting(true));
+    addEventListener("afterprint", () => this.#setPrinting(false));
   }
 
-  #sort() {
-    this.#sorted = [...this.#fills].sort(ORDERS[byId("order").value]);
-    this.#filter();
+  /** Sets the controls and the cards together, so that they never disagree. */
+  show(wanted) {
+    // The view may come from an earlier page at this address, which had the filter.
+    const onlySymmetric = wanted.onlySymmetric && !byId("symmetric-filter").hidden;
+    const [old, view] = [this.view, { ...wanted, onlySymmetric }];
+    this.view = view;
+    if (byId("search").value !== view.search) byId("search").value = view.search;
+    byId("order").value = view.order;
+    byId("whole-words").checked = view.wholeWords;
+    byId("only-symmetric").checked = onlySymmetric;
+    if (view.order !== old?.order) this.#sorted = [...this.#fills].sort(ORDERS[view.order]);
+    if (Object.keys(view).some((key) => view[key] !== old?.[key])) this.#filter();
+  }
+
+  /** The place of the first card in sight. Unlike a height, it survives drawing the cards again. */
+  get topCard() {
+    const cards = [...byId("cards").children];
+    return Math.max(cards.findIndex((card) => card.getBoundingClientRect().top >= 0), 0);
+  }
+
+  set topCard(place) {
+    const cards = byId("cards");
+    while (cards.childElementCount < Math.min(place + 1, this.matching.length)) this.#drawMore();
+    this.#drawMore(); // so that there is room to scroll it to the top
+    cards.children[place]?.scrollIntoView();
   }
 
   #filter() {
-    const onlySymmetric = byId("only-symmetric").checked;
-    this.#query = new Query(byId("search").value);
-    this.#matching = this.#sorted.filter(
+    const { search, wholeWords, onlySymmetric } = this.view;
+    this.#query = new Query(search, wholeWords);
+    this.matching = this.#sorted.filter(
       (fill) => (fill.isSymmetric || !onlySymmetric) && this.#query.matches(fill),
     );
-    byId("matches").textContent = describeMatches(this.#matching.length, this.#fills.length);
-    byId("play-random").disabled = !this.#matching.some((fill) => fill.problem.isPlayable);
+    byId("matches").textContent = describeMatches(this.matching.length, this.#fills.length);
+    byId("play-random").disabled = !this.matching.some((fill) => fill.problem.isPlayable);
     byId("cards").replaceChildren();
     scrollTo(0, Math.min(scrollY, byId("browser").offsetTop));
     this.#drawMore();
   }
 
-  #drawMore() {
+  #drawMore(mostCells = CELLS_PER_BATCH) {
     const cards = byId("cards");
     let next = cards.childElementCount;
-    for (let cells = 0; cells < CELLS_PER_BATCH && next < this.#matching.length; next++) {
-      cards.append(drawCard(this.#matching[next], this.#query, this.#game));
-      cells += this.#matching[next].letters.length;
+    for (let cells = 0; cells < mostCells && next < this.matching.length; next++) {
+      cards.append(drawCard(this.matching[next], this.#query, this.#game));
+      cells += this.matching[next].letters.length;
     }
-    byId("more").hidden = next === this.#matching.length;
+    byId("more").hidden = next === this.matching.length;
     // Observing afresh reports again if one batch did not fill the screen.
     this.#nearEnd.disconnect();
     this.#nearEnd.observe(byId("more"));
+  }
+
+  /** Paper cannot be scrolled, so it needs every card. An open puzzle is printed alone. */
+  #setPrinting(isPrinting) {
+    const cards = byId("cards");
+    if (isPrinting && !this.#game.puzzle) {
+      this.#drawnBeforePrinting ??= cards.childElementCount;
+      this.#drawMore(Infinity);
+    } else if (!isPrinting && this.#drawnBeforePrinting !== null) {
+      [...cards.children].slice(this.#drawnBeforePrinting).forEach((card) => card.remove());
+      this.#drawnBeforePrinting = null;
+      this.#drawMore(0);
+    }
   }
 }
 
@@ -103,6 +150,3 @@ function describeMatches(matching, all) {
   const share = matching === all ? "" : `${formatNumber(matching)} of `;
   return share + counted(all, "fill");
 }
-
-const fills = readFills(byId("data").textContent);
-if (fills.length > 0) new Browser(fills);

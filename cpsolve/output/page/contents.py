@@ -8,6 +8,9 @@ from cpsolve.output.capitals import capital
 from cpsolve.problem.fill import Fill
 from cpsolve.problem.grid import Cells, Grid
 from cpsolve.words.lexicon import Lexicon
+from cpsolve.words.spelling import Spelling
+
+_LATIN_BEYOND_ASCII = "".join(map(chr, range(0xDF, 0x250)))
 
 Letters = str | tuple[str, ...]
 """A string where each letter is one code point. JavaScript's Array.from reads either form."""
@@ -18,11 +21,12 @@ class Contents:
 
     def __init__(self) -> None:
         self.cells = 0
-        self._problems: dict[tuple[Grid, Lexicon], int] = {}
+        self._problems: dict[tuple[Grid, Lexicon, tuple[Cells, ...]], int] = {}
         self._fills: list[tuple[int, Letters]] = []
 
     def add(self, fill: Fill) -> None:
-        problem = self._problems.setdefault((fill.grid, fill.lexicon), len(self._problems))
+        lines = fill.grid.slots if fill.ranked_lines is None else fill.ranked_lines
+        problem = self._problems.setdefault((fill.grid, fill.lexicon, lines), len(self._problems))
         self._fills.append((problem, _pack(fill.letters)))
         self.cells += len(fill.letters)
 
@@ -32,7 +36,7 @@ class Contents:
     def title(self) -> str:
         if not self._fills:
             return "No fills"
-        names = {_name(grid) for grid, _ in self._problems}
+        names = {_name(grid) for grid, _, _ in self._problems}
         size, noun = names.pop() if len(names) == 1 else ("", "fill")
         return f"{len(self):,} {noun}{'s' * (len(self) != 1)}{size and f', {size}'}"
 
@@ -53,14 +57,19 @@ def _name(grid: Grid) -> tuple[str, str]:
     return f"{rows}×{columns}", noun if grid.is_rectangle else "crossword fill"
 
 
-def _describe(grid: Grid, lexicon: Lexicon, fills: list[Letters]) -> dict[str, object]:
-    words = {"".join([fill[cell] for cell in slot]) for fill in fills for slot in grid.slots}
+def _describe(
+    grid: Grid, lexicon: Lexicon, lines: tuple[Cells, ...], fills: list[Letters]
+) -> dict[str, object]:
+    words = {"".join([fill[cell] for cell in line]) for fill in fills for line in lines}
     alphabet = sorted({letter for fill in fills for letter in fill})
     runs = list(_runs_down(grid))
     is_playable = bool(runs) and set(runs) <= set(grid.slots)
     return {
         "rows": grid.layout or grid.slots,
-        "slots": grid.slots,
+        "lines": [*lines, *(slot for slot in grid.slots if slot not in lines)],
+        "rankedLines": len(lines),
+        "respellings": _respellings(lexicon.spelling),
+        "isSqueezed": lexicon.spelling.squeeze,
         "mirrors": grid.transpose(),
         "capitals": [(letter, capital(letter, lexicon.spelling)) for letter in alphabet],
         "isRightToLeft": unicodedata.bidirectional(alphabet[0][0]) in ("R", "AL"),
@@ -68,6 +77,13 @@ def _describe(grid: Grid, lexicon: Lexicon, fills: list[Letters]) -> dict[str, o
         "isPlayable": is_playable,
         "wordsDown": list(_words_down(grid, lexicon, fills, runs)) if is_playable else [],
     }
+
+
+def _respellings(spelling: Spelling) -> list[tuple[str, str]]:
+    """What the list's options do to typed letters, beyond the accents that the page drops."""
+    whole = (c for c in _LATIN_BEYOND_ASCII if c.islower() and not unicodedata.decomposition(c))
+    letters = sorted({*whole, *dict(spelling.expand)})
+    return [(letter, new) for letter in letters if (new := spelling.normalize(letter)) != letter]
 
 
 def _runs_down(grid: Grid) -> Iterator[Cells]:

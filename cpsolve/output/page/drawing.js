@@ -4,8 +4,11 @@ const byId = (id) => document.getElementById(id);
 const formatNumber = (number) => number.toLocaleString("en");
 const counted = (number, noun) => `${formatNumber(number)} ${noun}${number === 1 ? "" : "s"}`;
 
+/** A grid has one sigma, so that words can cross at it, but a Greek word ends in ς. */
+const asWritten = (text) => text.replace(/(\p{L})σ(?!\p{L})/gu, "$1ς");
+
 /** A row as a screen reader should say it. */
-const spoken = (letters) => letters.map((letter) => letter ?? " block ").join("");
+const spoken = (letters) => asWritten(letters.map((letter) => letter ?? " block ").join(""));
 
 function element(tag, className, ...children) {
   const made = document.createElement(tag);

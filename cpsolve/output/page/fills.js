@@ -8,22 +8,24 @@ class Problem {
   #ranks;
   #words = new Map();
 
-  constructor({ rows, slots, mirrors, capitals, isRightToLeft, ranks, isPlayable, wordsDown }) {
-    Object.assign(this, { rows, slots, mirrors, isRightToLeft, isPlayable });
-    this.width = Math.max(...rows.map((row) => row.length));
+  /** Of its `lines`, which all spell words, the first `rankedLines` count towards rarity. */
+  constructor({ capitals, respellings, ranks, wordsDown, ...plain }) {
+    Object.assign(this, plain);
+    this.width = Math.max(...this.rows.map((row) => row.length));
+    this.respellings = new Map(respellings);
     this.capitals = new Map(capitals);
     this.wordsDown = new Set(wordsDown.map((word) => keyOf(Array.from(word))));
     this.#ranks = new Map(ranks);
   }
 
-  /** The word in a slot. Fills share these objects, so a search tests each word only once. */
-  word(slot, letters) {
+  /** The word in a line. Fills share these objects, so a search tests each word only once. */
+  word(line, letters) {
     let text = "";
-    for (const cell of slot) text += letters[cell];
+    for (const cell of line) text += letters[cell];
     let word = this.#words.get(text);
     if (!word) {
-      // A given word, or one from a slot's own list, has no rank and never counts as rare.
-      word = { text, letters: slot.map((cell) => letters[cell]), rank: this.#ranks.get(text) ?? 0 };
+      // A given word has no rank, and never counts as rare.
+      word = { text, letters: line.map((cell) => letters[cell]), rank: this.#ranks.get(text) ?? 0 };
       this.#words.set(text, word);
     }
     return word;
@@ -31,15 +33,28 @@ class Problem {
 }
 
 class Fill {
+  #name;
+
   constructor(number, problem, letters) {
     this.number = number;
     this.problem = problem;
     this.letters = letters;
     this.text = letters.join("");
-    this.words = problem.slots.map((slot) => problem.word(slot, letters));
-    this.rarest = this.words.reduce((rarest, word) => (word.rank > rarest.rank ? word : rarest));
-    this.rankSum = this.words.reduce((sum, word) => sum + word.rank, 0);
+    this.words = problem.lines.map((line) => problem.word(line, letters));
+    const ranked = this.words.slice(0, problem.rankedLines);
+    this.rarest = ranked.reduce((most, word) => (word.rank > most.rank ? word : most), { rank: 0 });
+    this.rankSum = ranked.reduce((sum, word) => sum + word.rank, 0);
     this.isSymmetric = problem.mirrors?.every((mirror, cell) => letters[mirror] === letters[cell]);
+  }
+
+  /** What links call it, on any page: a hash of its rows (FNV-1a), which gives nothing away. */
+  get name() {
+    if (this.#name) return this.#name;
+    let hash = 0xcbf29ce484222325n;
+    for (const character of this.rows.map(keyOf).join("/")) {
+      hash = BigInt.asUintN(64, (hash ^ BigInt(character.codePointAt(0))) * 0x100000001b3n);
+    }
+    return (this.#name = hash.toString(36));
   }
 
   /** The letters of each row, with null for a block. */

@@ -1,32 +1,42 @@
-// The dialog in which a fill is played. The address names the fill, so a puzzle can be linked to.
+// The dialog in which a fill is played.
+
+// Not every browser counts taps, so a second one is also known by its time and place.
+const DOUBLE_TAP = { milliseconds: 500, pixels: 12 };
 
 class Game {
   #dialog = byId("game");
-  #fills;
   #candidates;
+  #onChange;
   #puzzle;
   #board;
+  /** The last click outside the dialog, until there is one that was meant for the dialog. */
+  #openingClick = null;
 
-  /** `candidates` gives the fills from which a random one is drawn. */
-  constructor(fills, candidates) {
-    this.#fills = fills;
+  /** `candidates` gives the fills to draw from. `onLeave` is to close the game, now or soon. */
+  constructor({ candidates, onChange, onLeave }) {
     this.#candidates = candidates;
-    byId("close").onclick = () => this.#dialog.close();
+    this.#onChange = onChange;
+    byId("close").onclick = onLeave;
     byId("shuffle").onclick = () => this.play(this.#puzzle.fill);
     byId("reveal").onclick = () => this.#reveal();
     byId("another").onclick = () => this.playRandom();
-    this.#dialog.onclose = () => {
-      if (!this.#dialog.open) history.replaceState(null, "", location.href.split("#")[0]);
+    this.#dialog.oncancel = (event) => {
+      event.preventDefault(); // a browser may close the dialog even so
+      onLeave();
     };
-    addEventListener("hashchange", () => this.playLinked());
+    addEventListener("click", (event) => this.#dropSecondClick(event), { capture: true });
   }
 
-  play(fill) {
-    this.#puzzle = new Puzzle(fill);
+  /** The open puzzle, or null. */
+  get puzzle() {
+    return this.#dialog.open ? this.#puzzle : null;
+  }
+
+  play(fill, position) {
+    this.#puzzle = new Puzzle(fill, position);
     this.#board = new Board(byId("board"), this.#puzzle, () => this.#showProgress());
     shapeFor(this.#dialog, fill.problem);
     byId("game-title").textContent = `Puzzle ${formatNumber(fill.number)}`;
-    history.replaceState(null, "", `#play-${fill.number}`);
     if (!this.#dialog.open) this.#dialog.showModal();
     byId("another").hidden = this.#others().length === 0;
     this.#showProgress();
@@ -38,13 +48,20 @@ class Game {
     this.play(others[randomBelow(others.length)]);
   }
 
-  playLinked() {
-    const fill = this.#fills[location.hash.match(/^#play-(\d+)$/)?.[1] - 1];
-    if (fill?.problem.isPlayable) this.play(fill);
+  close() {
+    this.#dialog.close();
+  }
+
+  /** The dialog opens under the pointer, so the rest of a double click would land on it. */
+  #dropSecondClick(click) {
+    const first = this.#openingClick;
+    if (!this.#dialog.open) this.#openingClick = click.detail > 0 ? click : null;
+    else if (first && click.detail > 0 && isRepeatOf(first, click)) click.stopPropagation();
+    else this.#openingClick = null;
   }
 
   #others() {
-    const current = this.#dialog.open && this.#puzzle.fill;
+    const current = this.puzzle?.fill;
     return this.#candidates().filter((fill) => fill.problem.isPlayable && fill !== current);
   }
 
@@ -63,7 +80,14 @@ class Game {
     byId("progress").textContent = describeProgress(this.#puzzle);
     byId("reveal").disabled = isSolved;
     this.#dialog.classList.toggle("solved", isSolved);
+    this.#onChange(this.#puzzle);
   }
+}
+
+function isRepeatOf(first, click) {
+  const isSoon = click.timeStamp - first.timeStamp < DOUBLE_TAP.milliseconds;
+  const isNear = Math.hypot(click.x - first.x, click.y - first.y) < DOUBLE_TAP.pixels;
+  return click.detail > 1 || (isSoon && isNear);
 }
 
 function describeProgress(puzzle) {

@@ -24,15 +24,26 @@ class Puzzle {
   #answer;
   #ownWords;
 
-  constructor(fill) {
+  /** Without a `position` to take up, it is shuffled. */
+  constructor(fill, position) {
     this.fill = fill;
     this.#answer = fill.rows;
     // A slot with a list of its own may hold a word that the lexicon lacks.
     this.#ownWords = new Set(runsDown(this.#answer).map((run) => keyOf(run.letters)));
-    this.rows = [...this.#answer];
-    this.moves = 0;
-    this.isRevealed = false;
-    this.isTrivial = !this.#shuffle();
+    if (position) {
+      const { order, ...rest } = position;
+      Object.assign(this, rest, { rows: order.map((row) => this.#answer[row]) });
+    } else {
+      this.moves = 0;
+      this.isRevealed = false;
+      this.isTrivial = !this.#shuffle();
+    }
+  }
+
+  /** How the game stands, as plain data. */
+  get position() {
+    const { rows, moves, isRevealed, isTrivial } = this;
+    return { order: rows.map((row) => this.#answer.indexOf(row)), moves, isRevealed, isTrivial };
   }
 
   /** The runs down the rows as they stand, each with whether it is a word. */

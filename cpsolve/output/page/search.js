@@ -2,14 +2,25 @@
 
 const ANY_LETTER = ".";
 
-/** Text without case or accents. */
-const fold = (text) => text.normalize("NFD").replace(/[\u0300-\u036f]/g, "").toUpperCase();
+// Combining accents, Hebrew points and Arabic vowel signs.
+const MARKS = /[\u0300-\u036f\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7\u064b-\u0652\u0670]/g;
+// Each comes just before its ordinary form.
+const HEBREW_FINALS = /[ךםןףץ]/g;
+const SQUEEZED_OUT = /(?!\.)[\p{P}`´]/gu;
 
-/** Whether a word starts with a folded term. It goes cell by cell, so a dot can be a digraph. */
-function startsWithTerm(word, term) {
+/** Text without case, accents or final forms. */
+const fold = (text) =>
+  text
+    .normalize("NFD")
+    .replace(MARKS, "")
+    .replace(HEBREW_FINALS, (final) => String.fromCharCode(final.charCodeAt(0) + 1))
+    .toUpperCase();
+
+/** Whether a word is, or starts with, a folded term. It goes by cells: a dot can be a digraph. */
+function fitsTerm(word, term, isWhole) {
   let rest = term;
   for (const letter of (word.folded ??= word.letters.map(fold))) {
-    if (letter.startsWith(rest)) return true;
+    if (!isWhole && letter.startsWith(rest)) return true;
     if (rest.startsWith(ANY_LETTER)) rest = rest.slice(1);
     else if (rest.startsWith(letter)) rest = rest.slice(letter.length);
     else return false;
@@ -17,29 +28,53 @@ function startsWithTerm(word, term) {
   return rest === "";
 }
 
-/** What was typed in the search box. A fill matches if each term starts one of its words. */
-class Query {
-  #tests;
+/** The ways to read typed text as terms, under the options with which a problem's list was read. */
+function readings(text, { respellings, isSqueezed }) {
+  const letters = Array.from(text.toLowerCase().normalize("NFC"));
+  const folded = fold(letters.map((letter) => respellings.get(letter) ?? letter).join(""));
+  const terms = folded.split(/[\s,]+/).filter(Boolean);
+  if (!isSqueezed) return [terms];
+  const squeezed = terms.map((term) => term.replace(SQUEEZED_OUT, "")).filter(Boolean);
+  return squeezed.length > 1 ? [squeezed, [squeezed.join("")]] : [squeezed];
+}
 
-  constructor(text) {
-    const terms = fold(text).split(/[\s,]+/);
-    this.#tests = terms.filter(Boolean).map((term) => {
-      const verdicts = new Map();
-      return (word) => {
-        if (!verdicts.has(word)) verdicts.set(word, startsWithTerm(word, term));
-        return verdicts.get(word);
-      };
-    });
+/** What was typed in the search box. A fill matches if each term fits one of its words. */
+class Query {
+  #text;
+  #isWhole;
+  #testsByProblem = new Map();
+
+  constructor(text, isWhole) {
+    this.#text = text;
+    this.#isWhole = isWhole;
   }
 
   matches(fill) {
-    return this.#tests.every((test) => fill.words.some(test));
+    return this.#testsPassed(fill) !== undefined;
   }
 
   /** The cells of the words that match. */
   cellsIn(fill) {
-    const isMatch = (_, slot) => this.#tests.some((test) => test(fill.words[slot]));
-    return new Set(fill.problem.slots.filter(isMatch).flat());
+    const tests = this.#testsPassed(fill);
+    const isMatch = (_, line) => tests.some((test) => test(fill.words[line]));
+    return new Set(fill.problem.lines.filter(isMatch).flat());
+  }
+
+  /** Those of the first reading that the fill matches. */
+  #testsPassed({ problem, words }) {
+    if (!this.#testsByProblem.has(problem)) {
+      const toTests = (terms) => terms.map((term) => this.#testFor(term));
+      this.#testsByProblem.set(problem, readings(this.#text, problem).map(toTests));
+    }
+    return this.#testsByProblem.get(problem).find((all) => all.every((test) => words.some(test)));
+  }
+
+  #testFor(term) {
+    const verdicts = new Map();
+    return (word) => {
+      if (!verdicts.has(word)) verdicts.set(word, fitsTerm(word, term, this.#isWhole));
+      return verdicts.get(word);
+    };
   }
 }
 
