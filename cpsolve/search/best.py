@@ -20,8 +20,8 @@ from cpsolve.problem.fill import Fill
 from cpsolve.problem.problem import Problem, statement_of
 from cpsolve.problem.rules.words import IsWord
 from cpsolve.problem.statement import Statement
-from cpsolve.search.optimum import at_optimum, find_optimum
 from cpsolve.search.run import Run
+from cpsolve.search.settling import settle_objective
 from cpsolve.search.variety import Chooser, Variety
 from cpsolve.words.lexicon import Lexicon
 
@@ -87,11 +87,9 @@ def _best(
 ) -> Generator[RankedFill, None, None]:
     chooser = Chooser(variety, statement.ranked_lines)
     try:
-        if statement.objective:
-            optimum = find_optimum(statement, backend, options)
-            if optimum is None:
-                return
-            statement = at_optimum(statement, optimum, options)
+        if (settled := settle_objective(statement, backend, options)) is None:
+            return
+        statement = settled
         yield from chooser.choose(_Stages(statement, backend, options).fills(chooser))
     except Incomplete as error:
         raise Incomplete(error.status, chooser.given, error.reason) from None

@@ -19,7 +19,7 @@ from cpsolve.problem.problem import Problem, statement_of
 from cpsolve.problem.slot_names import find_slot
 from cpsolve.problem.statement import Statement
 from cpsolve.search.fill_task import FillTask
-from cpsolve.search.optimum import at_optimum, find_optimum
+from cpsolve.search.settling import settle_objective
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -61,11 +61,9 @@ def candidates(
             on_word(word)
 
     try:
-        if statement.objective:
-            optimum = find_optimum(statement, chosen, options)
-            if optimum is None:
-                return []
-            statement = at_optimum(statement, optimum, options)
+        if (settled := settle_objective(statement, chosen, options)) is None:
+            return []
+        statement = settled
         _Hunt(statement, cells, chosen, options, note).run()
     except Incomplete as error:
         raise Incomplete(error.status, len(found), error.reason) from None

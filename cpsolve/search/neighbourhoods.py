@@ -47,15 +47,20 @@ class Neighbourhoods:
                     heapq.heappush(frontier, (distance + chance.uniform(0.5, 1.5), other))
         return free
 
-    def holding(self, solution: Row, free: Set[int]) -> tuple[Table, dict[int, Table]]:
-        """A table that holds the other letters, and by number, what is left of each open table."""
+    def holding(
+        self, solution: Row, free: Set[int], changing: int | None = None
+    ) -> tuple[Table, dict[int, Table]]:
+        """A table that holds the other letters, and by number, what is left of each open table.
+        That numbered `changing` loses the solution's own row too."""
         held = {v: value for v, value in enumerate(solution) if v not in free}
         tables = {}
         for number, table in enumerate(self._formula.word_tables):
             if not all(map(held.__contains__, table.variables)):
-                if not held.keys().isdisjoint(table.variables):
-                    kept = members(self._row_sets.agreeing(table, held))
-                    table = table._replace(rows=tuple(map(table.rows.__getitem__, kept)))
+                kept = self._row_sets.agreeing(table, held)
+                if number == changing:
+                    kept &= ~self._row_sets.agreeing(table, dict(enumerate(solution)))
+                if kept.bit_count() < len(table.rows):
+                    table = table._replace(rows=tuple(map(table.rows.__getitem__, members(kept))))
                 tables[number] = table
         return Table(tuple(held), (tuple(held.values()),)), tables
 
@@ -82,12 +87,11 @@ class Probe:
         self, cube: Cube, seconds: float, is_enough: Callable[[Iterator[Row]], bool]
     ) -> bool:
         """Pass each batch, even if empty, to `is_enough`. Returns whether it saw everything."""
-        give_up = time.monotonic() + seconds
+        give_up = min(time.monotonic() + seconds, self._options.deadline)
 
         def emit(size: int, records: bytes) -> None:
             if is_enough(self._formula.unpack(records)) or time.monotonic() > give_up:
                 raise _Over
-            self._options.check_time()
 
         self._options.check_time()
         try:

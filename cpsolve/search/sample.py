@@ -12,8 +12,8 @@ from cpsolve.formula.passes import to_formula
 from cpsolve.problem.fill import Fill
 from cpsolve.problem.problem import Problem, statement_of
 from cpsolve.problem.statement import Statement
-from cpsolve.search.optimum import at_optimum, find_optimum
 from cpsolve.search.run import Run
+from cpsolve.search.settling import settle_objective
 from cpsolve.search.variety import Chooser, Variety
 
 if TYPE_CHECKING:
@@ -65,11 +65,9 @@ def _sample(
 
     chooser = Chooser(variety, statement.ranked_lines)
     try:
-        if statement.objective:
-            optimum = find_optimum(statement, backend, options)
-            if optimum is None:
-                return
-            statement = at_optimum(statement, optimum, options)
+        if (settled := settle_objective(statement, backend, options)) is None:
+            return
+        statement = settled
         if is_uniform:
             yield from draw(lambda: Run(statement, backend, options), chooser, seed)
         else:

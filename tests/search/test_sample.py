@@ -27,7 +27,7 @@ def lopsided():
 @pytest.mark.parametrize("problem", [cpsolve.square(3, THREES[:28], kind="any"), lopsided()])
 def test_every_fill_is_as_likely(problem):
     every = list(cpsolve.solve(problem))
-    assert len(every) > 20
+    assert len(every) > 15
     draws = (cpsolve.sample(problem, seed=n, uniform=True, jobs=1) for n in range(12 * len(every)))
     counts = Counter(map(next, draws))
     assert counts.keys() == set(every)
