@@ -13,4 +13,4 @@ def settle_objective(
     if statement.objective is None:
         return statement
     optimum = find_optimum(statement, backend, options)
-    return optimum and at_optimum(statement, optimum, options)
+    return None if optimum is None else at_optimum(statement, optimum, options)
