@@ -12,7 +12,9 @@ from cpsolve.checking.verify import Verification, verify
 from cpsolve.errors import Incomplete, InputError, Notice, Status
 from cpsolve.execution.options import Progress
 from cpsolve.output.export import export
+from cpsolve.output.folder import write_folder
 from cpsolve.output.formats import check_destination, write
+from cpsolve.output.weakest import weakest_entries
 from cpsolve.problem.files.models import build_model, list_models
 from cpsolve.problem.fill import Fill
 from cpsolve.problem.grid import Grid
@@ -24,11 +26,13 @@ from cpsolve.problem.rules.totals import maximum, minimum
 from cpsolve.problem.shape import GridFile, Shape
 from cpsolve.search.api import count, optimize, solve
 from cpsolve.search.best import RankedFill, best
+from cpsolve.search.candidates import candidates
 from cpsolve.search.estimate import Estimate, estimate
 from cpsolve.search.explain import explain
 from cpsolve.search.optimum import Optimum
 from cpsolve.search.raw import RawClauses, RawCpSat
 from cpsolve.search.run import Run
+from cpsolve.search.sample import sample
 from cpsolve.words.lexicon import Lexicon
 from cpsolve.words.loading import load_words
 from cpsolve.words.popularity import rerank
@@ -68,6 +72,7 @@ __all__ = [
     "any_of",
     "best",
     "build_model",
+    "candidates",
     "certify",
     "check_destination",
     "compare",
@@ -85,10 +90,13 @@ __all__ = [
     "plot_cactus",
     "plot_scaling",
     "rerank",
+    "sample",
     "slopes",
     "solve",
     "square",
     "table",
     "verify",
+    "weakest_entries",
     "write",
+    "write_folder",
 ]

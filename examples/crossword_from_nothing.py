@@ -3,7 +3,7 @@
 import cpsolve
 from cpsolve import patterns
 
-words = cpsolve.load_words()
+words = cpsolve.load_words("builtin:everyday")
 for pattern in patterns.generate(15, max_blocks=42, min_words=76, max_words=78, seed=1):
     try:
         run = cpsolve.solve(cpsolve.Problem(pattern.grid, words), limit=1, seed=1, time_limit=10)

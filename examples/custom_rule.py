@@ -22,6 +22,6 @@ class Alternating(cpsolve.Rule):
             lowering.allow(cells, allowed)
 
 
-square = cpsolve.square(5, cpsolve.load_words().top(3000))
+square = cpsolve.square(5, "builtin:everyday")
 square.add(map(Alternating, square.slots))
 print(next(cpsolve.solve(square, limit=1)))

@@ -17,7 +17,7 @@ class Doubles(cpsolve.Total):
         return [(lowering.derive(pair, operator.eq), True, 1) for pair in self.pairs]
 
 
-square = cpsolve.square(4, cpsolve.load_words().top(800))
+square = cpsolve.square(4, cpsolve.load_words("builtin:everyday").top(800))
 square.maximize(sum(Doubles(slot) for slot in square.slots))
 if optimum := cpsolve.optimize(square):
     print(optimum.fill)

@@ -4,7 +4,7 @@ from itertools import combinations
 
 import cpsolve
 
-square = cpsolve.square(4, cpsolve.load_words().top(700), orientations="all")
+square = cpsolve.square(4, cpsolve.load_words("builtin:everyday").top(700), orientations="all")
 answer = next(cpsolve.best(square))
 
 

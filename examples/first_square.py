@@ -2,6 +2,6 @@
 
 import cpsolve
 
-words = cpsolve.load_words().top(2000)
+words = cpsolve.load_words("builtin:everyday").top(2000)
 for fill in cpsolve.solve(cpsolve.square(5, words), limit=3):
     print(fill, end="\n\n")

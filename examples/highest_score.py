@@ -2,7 +2,7 @@
 
 import cpsolve
 
-square = cpsolve.square(4, cpsolve.load_words().top(600))
+square = cpsolve.square(4, cpsolve.load_words("builtin:everyday").top(600))
 square.maximize(square.occurrences("aeiou"))
 if optimum := cpsolve.optimize(square, backend="cpsat", time_limit=60):
     print(optimum.fill)

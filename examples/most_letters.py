@@ -2,7 +2,7 @@
 
 import cpsolve
 
-square = cpsolve.square(5, cpsolve.load_words().top(2500))
+square = cpsolve.square(5, cpsolve.load_words("builtin:everyday").top(2500))
 square.maximize(square.distinct_letters())
 if optimum := cpsolve.optimize(square):
     print(optimum.fill)

@@ -2,7 +2,7 @@
 
 import cpsolve
 
-square = cpsolve.square(4)
+square = cpsolve.square(4, "builtin:everyday")
 square.add(cpsolve.is_word(square.diagonal))
 square.add(cpsolve.all_different(row) for row in square.rows)
 square.add(square.includes("omar"))

@@ -2,7 +2,7 @@
 
 import cpsolve
 
-square = cpsolve.square(3, cpsolve.load_words().top(300))
+square = cpsolve.square(3, cpsolve.load_words("builtin:everyday").top(300))
 raw = cpsolve.RawCpSat(square)
 corners = [raw.variable(square[row, column]) for row in (0, 2) for column in (0, 2)]
 raw.model.add(sum(corners) >= 70)

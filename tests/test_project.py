@@ -11,6 +11,7 @@ from pathlib import Path
 
 import public_surface
 import pytest
+from printable import unfit_words
 
 import cpsolve
 
@@ -134,6 +135,7 @@ def run_in(folder, *command):
         command, cwd=folder, env=env, capture_output=True, text=True, timeout=300
     )
     assert result.returncode == 0, result.stderr
+    assert not unfit_words(result.stdout)
     return result.stdout
 
 

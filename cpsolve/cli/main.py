@@ -17,6 +17,8 @@ COMMANDS = (
     "count",
     "best",
     "optimize",
+    "sample",
+    "candidates",
     "crosscheck",
     "compare",
     "export",

@@ -3,9 +3,9 @@
 import json
 from typing import BinaryIO
 
-from cpsolve import InputError, Optimum, optimize, write
+from cpsolve import Fill, InputError, Optimum, optimize, weakest_entries
 from cpsolve.cli import ending, summary, terminal
-from cpsolve.cli.output_options import OutputOptions
+from cpsolve.cli.output_options import PublishingOptions
 from cpsolve.cli.problem_options import ProblemOptions
 from cpsolve.cli.run_options import BackendOption, RunFlags, SeedOption
 from cpsolve.output.destination import opened
@@ -14,7 +14,7 @@ from cpsolve.output.destination import opened
 def command(
     *,
     problem_options: ProblemOptions,
-    out: OutputOptions,
+    out: PublishingOptions,
     backend: BackendOption = "auto",
     seed: SeedOption = None,
     flags: RunFlags,
@@ -41,17 +41,31 @@ def command(
         terminal.note(f"there is no fill: proved in {summary.elapsed()}")
         summary.say_why_empty(problem, backend, flags)
         return
-    _write(best, destination, out.format)
+    _write(best, destination, out)
     if best.proved:
         terminal.note(f"the optimum is {best.value:,} (proved) in {summary.elapsed()}")
     else:
         bound = "" if best.bound is None else f"; the bound is {best.bound:,}"
         terminal.say(f"the best found in {summary.elapsed()} is {best.value:,}, not proved{bound}")
+    if problem.words.has_scores or not problem.grid.is_rectangle:
+        _note_weakest(best.fill)
 
 
-def _write(best: Optimum, destination: str | BinaryIO, format: str) -> None:
-    if format != "jsonl":
-        write([best.fill], destination, format)
+def _note_weakest(fill: Fill) -> None:
+    words = fill.lexicon
+    entries = [
+        f"{name} {word} ({words.score(word) or 0:g})"
+        if words.has_scores
+        else f"{name} {word} (rank {words.rank(word):,})"
+        for name, word in weakest_entries(fill)
+    ]
+    if entries:
+        terminal.note(f"weakest entries: {', '.join(entries)}")
+
+
+def _write(best: Optimum, destination: str | BinaryIO, out: PublishingOptions) -> None:
+    if out.format != "jsonl" or out.folder is not None:
+        out.write([best.fill], destination)
         return
     record = {"rows": best.fill.rows, "words": best.fill.words}
     figures = {"value": best.value, "bound": best.bound, "proved": best.proved}

@@ -1,5 +1,6 @@
 """What a search says of itself on standard error."""
 
+import functools
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -34,17 +35,18 @@ def summarize(run: Run) -> None:
 def say_why_empty(problem: Problem, backend: str, flags: RunFlags) -> None:
     """With no rule to blame, the list is the reason, and another search would add nothing."""
     ending.cancel_alarm()
-    if not problem.rules or terminal.is_quiet():
-        return
+    if problem.rules and not terminal.is_quiet() and (reason := why_empty(problem, backend, flags)):
+        terminal.note(f"no fill: {reason}")
+
+
+@functools.cache  # a page and the summary both ask
+def why_empty(problem: Problem, backend: str, flags: RunFlags) -> str | None:
+    ending.cancel_alarm()
     now = time.monotonic()
     seconds = min(max(now - ending.STARTED, _LEAST_SECONDS_TO_EXPLAIN), _MOST_SECONDS_TO_EXPLAIN)
     if (left := flags.seconds_left) is not None:
         seconds = min(seconds, left)
-    reason = explain(
-        problem, backend=backend, time_limit=seconds, jobs=flags.jobs, has_no_fill=True
-    )
-    if reason:
-        terminal.note(f"no fill: {reason}")
+    return explain(problem, backend=backend, time_limit=seconds, jobs=flags.jobs, has_no_fill=True)
 
 
 def elapsed() -> str:

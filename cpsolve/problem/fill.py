@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from cpsolve.problem.grid import BLOCK, Cells, Grid, Layout, common_grid
 from cpsolve.words.lexicon import Lexicon
@@ -27,6 +27,8 @@ class Fill:
     """In cell order: row by row."""
     lexicon: Lexicon
     """The problem's words, which give the ranks."""
+    ranked_lines: tuple[Cells, ...] | None = field(default=None, kw_only=True)
+    """The lines that draw on those words, diagonals and the like included. None means the slots."""
 
     @property
     def words(self) -> tuple[str, ...]:

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 from cpsolve.problem.automorphisms import Permutation, symmetries
 from cpsolve.problem.fill import Fill
 from cpsolve.problem.grid import Cells, Grid
 from cpsolve.problem.rules.base import Rule, Total
-from cpsolve.problem.rules.words import OwnList
+from cpsolve.problem.rules.words import IsWord, OwnList
 from cpsolve.words.lexicon import Lexicon
 
 Predicate = Callable[[Fill], object]
@@ -40,7 +41,13 @@ class Statement:
         return replace(self, added_rules=(*self.added_rules, rule))
 
     def fill(self, letters: tuple[str, ...]) -> Fill:
-        return Fill(self.grid, letters, self.lexicon)
+        return Fill(self.grid, letters, self.lexicon, ranked_lines=self.ranked_lines)
+
+    @cached_property
+    def ranked_lines(self) -> tuple[Cells, ...]:
+        """The lines that draw on the problem's list: most slots, and any diagonals and the like."""
+        rules = self.standing_rules + self.added_rules
+        return tuple(r.cells for r in rules if isinstance(r, IsWord) and r.words is None)
 
     def broken_rules(self, fill: Fill) -> Iterator[Rule]:
         """By the evaluators alone. Added rules come first, being the likeliest to be broken."""

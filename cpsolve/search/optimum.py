@@ -16,6 +16,7 @@ from cpsolve.problem.fill import Fill
 from cpsolve.problem.statement import Statement
 from cpsolve.search.bounds import BoundingTask
 from cpsolve.search.fill_task import FillTask
+from cpsolve.search.large_fills import improving_fills
 
 # A pass that has taken this many fills, or this long since its first, starts again with a tighter
 # bound. Its patience doubles each time, so that starting again never costs most of the run.
@@ -86,6 +87,7 @@ def find_optimum(
     proved = False
     bound: int | None = None
     sign = statement.objective.sign
+    task: FillTask | None = None
 
     def tightened(best: Fill) -> int | None:
         ceiling = task.ceiling if isinstance(task, BoundingTask) else None
@@ -94,6 +96,12 @@ def find_optimum(
         return sign * min(sign * bound, max(ceiling, score.value(best)))
 
     try:
+        if large := improving_fills(statement, backend, options):
+            bound = statement.objective.sign * large[0]
+            for best in large[1]:
+                if on_better:
+                    on_better(Optimum(best, total.value(best), False, bound))
+            proved = True
         while not proved:
             # The bound is a rule even at first, so that no symmetry that it lacks is broken.
             bounded = searched.with_rule(score > (score.value(best) if best else _FLOOR))

@@ -80,9 +80,16 @@ class Lexicon:
     def warn_if_alphabetical(self) -> None:
         """Give a notice if the ranks are merely alphabetical, so say nothing of commonness."""
         leaders = [words[:_SAMPLE] for words in self._by_length.values()]
-        if len({self.scores.get(word) for words in leaders for word in words}) > 1:
+        pairs = [pair for words in leaders for pair in itertools.pairwise(words)]
+        ties = sum(self.scores.get(one) == self.scores.get(other) for one, other in pairs)
+        if 2 * ties <= len(pairs) or not looks_alphabetical(*leaders):
             return
-        if looks_alphabetical(*leaders):
+        if self.has_scores:
+            notify(
+                "most words tie on score, and ties are in alphabetical order, so rank says little: "
+                "use --min-score, `best --rank-by` or `optimize --maximize score`"
+            )
+        else:
             notify(
                 "the word list is in alphabetical order, so its top words are not its commonest: "
                 "use a list that has scores or is sorted by frequency"

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Mapping
 from typing import get_args
 
 from cpsolve.errors import InputError, notify
-from cpsolve.words.english import english
+from cpsolve.words.english import english, resolve_built_in
 from cpsolve.words.entries import (
     EXPECTED,
     HEADING,
@@ -52,7 +52,7 @@ def load_words(
     """Read word lists and join them, in the order given, into one lexicon.
 
     A source is a path, `-` for standard input, an iterable of words, a mapping from words to
-    scores, or a lexicon. With none, the built-in English list is used.
+    scores, a lexicon, or "builtin:everyday". With none, "builtin:english" is used.
 
     Args:
         min_score: Drop words whose first list scores them below this. Unscored words stay.
@@ -87,10 +87,11 @@ def load_words(
         turkish=turkish,
     )
     spelling = _settle_spelling(asked, spelling, sources)
-    if not sources:
-        if spelling == Spelling() and min_score is None and not exclusions:
-            return english()
-        sources = (english(),)
+    if len(sources) < 2 and spelling == Spelling() and min_score is None and not exclusions:
+        only = resolve_built_in(sources[0]) if sources else english()
+        if isinstance(only, Lexicon) and not (sources and only is sources[0]):
+            return only  # a built-in list needs no sifting
+    sources = sources or (english(),)
 
     try:
         excluded = _excluded_words(exclusions, reading, spelling)
@@ -149,6 +150,7 @@ def _settle_spelling(
 
 
 def _read(source: WordSource, reading: Reading, spelling: Spelling) -> tuple[Entries, ListReport]:
+    source = resolve_built_in(source)
     if isinstance(source, str | os.PathLike):
         from cpsolve.words.files.reading import (
             read_file,  # the built-in list starts faster without it
