@@ -1,9 +1,6 @@
 """How much memory a count takes, so that one that cannot fit is refused before it starts."""
 
 import math
-import os
-from contextlib import suppress
-from pathlib import Path
 from typing import NamedTuple
 
 from cpsolve.errors import InputError
@@ -14,7 +11,6 @@ LARGEST_MACHINE = 2e12
 
 _MEGABYTE = 10**6
 _OVERHEAD = 60 * _MEGABYTE
-_CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 
 
 class _Growth(NamedTuple):
@@ -44,14 +40,11 @@ def bytes_per_worker(method: str, size: int, rules: Rules) -> float:
 
 
 def machine_bytes() -> float:
-    """The memory of this machine or container."""
-    limits: list[float] = []
-    with suppress(AttributeError, ValueError, OSError):
-        limits.append(os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE"))
-    for path in _CONTAINER_LIMITS:
-        with suppress(ValueError, OSError):
-            limits.append(int(Path(path).read_text()))
-    return min(limits, default=LARGEST_MACHINE)
+    """The memory that this process may use, in its container, batch job or machine."""
+    import proclimits
+
+    budget = proclimits.get_memory_budget()
+    return budget.limit if budget else proclimits.get_machine_memory_bytes() or LARGEST_MACHINE
 
 
 def workers_that_fit(method: str, size: int, rules: Rules, memory: float) -> int:

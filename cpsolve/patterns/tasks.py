@@ -2,10 +2,10 @@
 
 from abc import abstractmethod
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property, partial
-from math import prod
+from math import ceil, prod
 from typing import ClassVar, Self
 
 from cpsolve import kernels
@@ -20,7 +20,10 @@ _PARTS_PER_WORKER = 8
 _PARTS = 24
 _SMALL_PARTS = 128
 
-_WORK_PER_CELL = {"#": 1.0, "o": 1.5, "+": 1.3, "-": 0.7}
+# Time grows with the size of the tables. A part for every so many bytes takes some seconds.
+_BYTES_PER_PART = {"american": 64e6, "british": 8e6}
+
+_WORK_PER_CELL = {"#": 1.0, "o": 2.4, "+": 1.3, "-": 1.0}
 """Roughly how each cell of the top arm multiplies the time that a cross takes."""
 
 
@@ -34,6 +37,7 @@ class _Counting(Task):
     method: ClassVar[str]
     largest_size: ClassVar[int]
     version: ClassVar[int] = 1
+    """A new version adds kinds of part, and still does the older kinds."""
 
     def identity(self) -> str:
         edge_rule = "edge rule" if self.rules.edge_rule else "no edge rule"
@@ -45,7 +49,7 @@ class _Counting(Task):
     def resume(self, stored: Stored) -> None:
         if stored.identity != self.identity():
             raise ForeignPlan
-        if stored.plan.version != self.version:
+        if stored.plan.version > self.version:
             raise ForeignPlan("is from a release that cuts the count up differently")
 
     def worker(self) -> Self:
@@ -91,10 +95,14 @@ class ByRows(_Counting):
 
 
 class ByQuadrants(_Counting):
-    """A part is the start of a top arm, in ASCII, and stands for the crosses that have it."""
+    """A part is the start of a top arm, in ASCII, and stands for the crosses that have it.
+
+    Since version 2, "ARM 1 4" stands for every fourth of that arm's crosses, from the second on.
+    """
 
     method = "quadrants"
     largest_size = 25
+    version = 2
 
     def plan(self, jobs: int, small_parts: bool) -> Plan:
         arms = self._crosses.arms
@@ -102,14 +110,37 @@ class ByQuadrants(_Counting):
         length = 0
         while length < self.size // 2 and len({arm[:length] for arm in arms}) < wanted:
             length += 1
-        weights: defaultdict[bytes, float] = defaultdict(float)
+        work = self._work_by_start()
+        tables = memory.bytes_per_worker(self.method, self.size, self.rules)
+        most_work = work[""] * _BYTES_PER_PART[self.rules.style] / tables
+
+        def cut(start: str) -> Iterator[tuple[bytes, float]]:
+            """Pieces stay together, so that a worker's next one shares rows with its last."""
+            if work[start] <= most_work:
+                yield start.encode(), work[start]
+            elif len(start) < self.size // 2:
+                for longer in sorted(work.keys() & {start + cell for cell in crosses.JOINTS}):
+                    yield from cut(longer)
+            else:
+                pieces = ceil(work[start] / most_work)
+                for piece in range(pieces):
+                    yield f"{start} {piece} {pieces}".encode(), work[start] / pieces
+
+        starts = sorted({arm[:length] for arm in arms}, key=lambda start: (-work[start], start))
+        weights = dict(piece for start in starts for piece in cut(start))
+        return Plan(self.method, self.version, list(weights), list(weights.values()))
+
+    def _work_by_start(self) -> dict[str, float]:
+        """For every start of a top arm, the estimated work of the crosses that have it."""
+        arms = self._crosses.arms
+        work: defaultdict[str, float] = defaultdict(float)
         for index, top in enumerate(arms):
             # A top arm's own rows take about as long as a third of the left arms.
             crosses_worth = len(arms) - index + len(arms) / 3
             work_per_cross = prod(_WORK_PER_CELL[cell] for cell in top)
-            weights[top[:length].encode()] += crosses_worth * work_per_cross
-        parts = sorted(weights, key=weights.__getitem__, reverse=True)
-        return Plan(self.method, self.version, parts, [weights[part] for part in parts])
+            for length in range(len(top) + 1):
+                work[top[:length]] += crosses_worth * work_per_cross
+        return work
 
     def start(self) -> DoPart:
         self.workers_that_fit()
@@ -119,10 +150,12 @@ class ByQuadrants(_Counting):
         joints = {arm: crosses.joint_numbers(arm) for arm in sorted(self._crosses.arms)}
 
         def count(part: bytes, emit: Emit) -> None:
+            start, *piece = part.decode().split(" ")
+            first, step = map(int, piece or (0, 1))
             for top in joints:
-                if not top.startswith(part.decode()):
+                if not top.startswith(start):
                     continue
-                cases = list(self._crosses.with_top(top))
+                cases = list(self._crosses.with_top(top))[first::step]
                 lefts = [
                     (joints[case.left], case.black_centre, case.white_centre) for case in cases
                 ]

@@ -5,7 +5,7 @@ import pytest
 from cpsolve.errors import Incomplete, InputError, Notice, Status
 from cpsolve.execution.task import ForeignPlan, Stored
 from cpsolve.kernels._patterns import QuadrantCounter
-from cpsolve.patterns import count, crosses, memory
+from cpsolve.patterns import count, crosses, memory, tasks
 from cpsolve.patterns.automaton import derive
 from cpsolve.patterns.rules import Rules
 from cpsolve.patterns.tasks import ByQuadrants, ByRows
@@ -30,14 +30,28 @@ def test_every_plan_adds_up(workers, small_parts):
     assert sum(count_parts(task, plan).values()) == BRITISH_11
 
 
+def test_a_long_count_is_cut_finer_than_its_top_arms(monkeypatch):
+    plan = ByQuadrants(17, BRITISH).plan(2, small_parts=False)
+    assert max(plan.weights) < sum(plan.weights) / 800
+
+    monkeypatch.setitem(tasks._BYTES_PER_PART, "british", 1e5)
+    task = ByQuadrants(11, BRITISH)
+    plan = task.plan(1, small_parts=False)
+    assert len(plan.parts) > 5 * len(task._crosses.arms)
+    assert sum(count_parts(task, plan).values()) == BRITISH_11
+
+
 def test_units_keep_their_meaning():
     """Checkpoints store parts. If this has to change, so does `ByQuadrants.version`."""
     task = ByQuadrants(7, BRITISH)
     plan = task.plan(1, False)._replace(parts=[b"#", b"o", b"+", b"-"])
-    assert (plan.engine, plan.version) == ("quadrants", 1)
+    assert (plan.engine, plan.version) == ("quadrants", 2)
     assert count_parts(task, plan) == {b"#": 428, b"o": 206, b"+": 16, b"-": 0}
+    pieces = plan._replace(parts=[b"#o#", b"#o# 0 2", b"#o# 1 2"])
+    assert list(count_parts(task, pieces).values()) == [263, 61, 202]
+    task.resume(Stored(2, task.identity(), "", plan._replace(version=1)))
     with pytest.raises(ForeignPlan, match="cuts the count up differently"):
-        task.resume(Stored(2, task.identity(), "", plan._replace(version=2)))
+        task.resume(Stored(2, task.identity(), "", plan._replace(version=3)))
 
 
 def test_every_option_is_part_of_the_identity():
