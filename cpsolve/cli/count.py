@@ -1,9 +1,10 @@
 """cpsolve count"""
 
+import math
 from typing import Annotated
 
 from cpsolve import Estimate, InputError, estimate, solve
-from cpsolve.cli import summary, terminal
+from cpsolve.cli import ending, summary, terminal
 from cpsolve.cli.problem_options import ProblemOptions
 from cpsolve.cli.run_options import (
     BackendOption,
@@ -14,13 +15,20 @@ from cpsolve.cli.run_options import (
 )
 from cpsolve.search.estimate import SAMPLING_SECONDS
 
+# The rest is for stopping, and saying what was found.
+_SHARE_OF_TIME_TO_SAMPLE = 0.9
+
 
 def command(
     *,
     problem_options: ProblemOptions,
     estimate_only: Annotated[
         bool,
-        run_option("--estimate", help="Predict the count and its time from a few seconds' sample."),
+        run_option(
+            "--estimate",
+            help="Predict the count and its time from a few seconds' sample, which a "
+            "--time-limit lets grow.",
+        ),
     ] = False,
     backend: BackendOption = "auto",
     seed: SeedOption = None,
@@ -29,6 +37,7 @@ def command(
 ) -> None:
     """Count the fills of a grid. Prints one integer, or nothing if the search is cut short."""
     flags.begin(checkpoint, seed)
+    terminal.require_results()
     problem = problem_options.build()
     if estimate_only:
         if checkpoint is not None or flags.scheduler is not None:
@@ -37,15 +46,16 @@ def command(
             )
         terminal.note("sampling...")
         left = flags.seconds_left
-        _show(
-            estimate(
-                problem,
-                backend=backend,
-                jobs=flags.jobs if seed is None else 1,
-                seconds=SAMPLING_SECONDS if left is None else min(SAMPLING_SECONDS, left / 2),
-                seed=seed or 0,
-            )
+        predicted = estimate(
+            problem,
+            backend=backend,
+            jobs=flags.jobs if seed is None else 1,
+            seconds=SAMPLING_SECONDS if left is None else min(SAMPLING_SECONDS, left / 2),
+            seed=seed or 0,
+            time_limit=left and left * _SHARE_OF_TIME_TO_SAMPLE,
         )
+        ending.cancel_alarm()
+        _show(predicted)
         return
     run = solve(problem, backend=backend, seed=seed, checkpoint=checkpoint, **flags.arguments())
     with summary.watching(run):
@@ -58,13 +68,22 @@ def command(
 
 def _show(predicted: Estimate) -> None:
     """In words, so that no script can take it for a count."""
-    count, margin = _rounded(predicted.count), _rounded(predicted.count_margin)
     seconds, give_or_take = map(terminal.duration, (predicted.seconds, predicted.seconds_margin))
     if predicted.share_sampled == 1:
         terminal.show(f"fills: exactly {predicted.count:,}\ntime: {seconds}")
     else:
-        terminal.show(f"fills: about {count} ± {margin}\ntime: about {seconds} ± {give_or_take}")
+        terminal.show(f"fills: {_roughly(predicted)}\ntime: about {seconds} ± {give_or_take}")
     terminal.note(f"the sample was {100 * predicted.share_sampled:.3g}% of the search")
+
+
+def _roughly(predicted: Estimate) -> str:
+    count, margin = predicted.count, predicted.count_margin
+    bound = _rounded(max(math.ceil(count + margin), 1))
+    if not count:
+        return f"probably fewer than {bound} (the sample had none)"
+    if margin >= count:
+        return f"about {_rounded(count)}, and probably fewer than {bound}"
+    return f"about {_rounded(count)} ± {_rounded(margin)}"
 
 
 def _rounded(number: float) -> str:

@@ -10,18 +10,26 @@ import time
 import traceback
 import warnings
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from enum import IntEnum
-from typing import Any, NoReturn
+from typing import NoReturn
 
 from cpsolve import Incomplete, InputError, Notice, Status
 from cpsolve.cli import terminal
+from cpsolve.errors import outside_cause
 from cpsolve.problem.files.models import fault_in_model
 
 STARTED = time.monotonic()
 
 # A search notices its deadline by itself. The alarm is for loading, or a reader that has stalled.
 _ALARM_DELAY_SECONDS = 0.25
+# Enough to write the largest page. Only a stream or disk that has stalled should use it up.
+_SECONDS_TO_CLEAN_UP = 10.0
+# `timeout` and a closing terminal send their one signal twice.
+_ECHO_SECONDS = 0.1
+_LONGEST_TIMER_SECONDS = 1e8 if sys.platform != "win32" else threading.TIMEOUT_MAX
+
+_ALARM = signal.SIGALRM if sys.platform != "win32" else signal.SIGABRT
 
 
 class ExitCode(IntEnum):
@@ -41,8 +49,16 @@ class Stop(BaseException):
         self.found: int | None = None
 
 
-_alarm_has_rung = threading.Event()
-_alarm_is_off = threading.Event()
+class _State:
+    def __init__(self) -> None:
+        self.stop: Stop | None = None
+        self.first_signal_at: float | None = None
+        self.is_over = False
+        """The command has only its ending to report."""
+        self.timer: threading.Timer | None = None
+
+
+_state = _State()
 _advice: list[str] = []
 
 
@@ -52,35 +68,68 @@ def advise_if_incomplete(advice: str) -> None:
 
 def set_alarm(deadline: float) -> None:
     """Stop the command just after a time on the monotonic clock, whatever it is doing."""
-
-    def ring() -> None:
-        seconds = deadline - time.monotonic() + _ALARM_DELAY_SECONDS
-        if _alarm_is_off.wait(min(seconds, threading.TIMEOUT_MAX)):
-            return
-        _alarm_has_rung.set()
-        if hasattr(signal, "pthread_kill"):  # this also breaks into a blocked read or write
-            signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGTERM)
-        else:
-            _thread.interrupt_main(signal.SIGTERM)
-
-    threading.Thread(target=ring, daemon=True).start()
+    _ring_in(max(deadline - time.monotonic(), 0) + _ALARM_DELAY_SECONDS)
 
 
 def cancel_alarm() -> None:
     """A search that finished in time must not be called incomplete while it signs off."""
-    _alarm_is_off.set()
+    if _state.stop is None:
+        _ring_in(0)
 
 
-def _on_signal(number: int, _frame: object) -> NoReturn:
-    _handle_signals(signal.SIG_IGN)  # so that cleaning up is not interrupted in turn
-    if _alarm_has_rung.is_set():
-        raise Stop(Status.OUT_OF_TIME, ExitCode.INCOMPLETE)
-    raise Stop(Status.INTERRUPTED, 128 + number)
+def _ring_in(seconds: float) -> None:
+    """Replaces any earlier alarm. At 0 there is none."""
+    seconds = min(seconds, _LONGEST_TIMER_SECONDS)
+    if sys.platform != "win32":
+        # Unlike a thread, this needs no interpreter's lock, which a regular expression holds.
+        signal.setitimer(signal.ITIMER_REAL, seconds)
+        return
+    if _state.timer:
+        _state.timer.cancel()
+    if seconds:
+        _state.timer = threading.Timer(seconds, _thread.interrupt_main, [_ALARM])
+        _state.timer.start()
 
 
-def _handle_signals(handler: Any) -> None:
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, handler)
+def _on_alarm(_number: int, _frame: object) -> None:
+    if _state.stop:
+        _exit_at_once(_state.stop)
+    _begin_to_stop(Stop(Status.OUT_OF_TIME, ExitCode.INCOMPLETE))
+
+
+def _on_signal(number: int, _frame: object) -> None:
+    stop = Stop(Status.INTERRUPTED, 128 + number)
+    if _state.first_signal_at is None:
+        _state.first_signal_at = time.monotonic()
+        if _state.stop is None:
+            _begin_to_stop(stop)
+    elif time.monotonic() - _state.first_signal_at > _ECHO_SECONDS:
+        _exit_at_once(stop)
+
+
+def _begin_to_stop(stop: Stop) -> None:
+    _state.stop = stop
+    _ring_in(_SECONDS_TO_CLEAN_UP)
+    if not _state.is_over:
+        raise stop
+
+
+def _exit_at_once(stop: Stop) -> NoReturn:
+    """Files and checkpoints are made to survive this, and workers end with their parent."""
+    message = f"incomplete ({stop.status}): ended without cleaning up\n".encode()
+    with suppress(RuntimeError):  # on a thread, since standard error may be what has stalled
+        writer = threading.Thread(target=os.write, args=(2, message))
+        writer.start()
+        writer.join(_ECHO_SECONDS)
+    os._exit(stop.code)
+
+
+def _handle_signals() -> None:
+    signal.signal(_ALARM, _on_alarm)
+    signal.signal(signal.SIGINT, _on_signal)
+    signal.signal(signal.SIGTERM, _on_signal)
+    if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # nohup
+        signal.signal(signal.SIGHUP, _on_signal)
 
 
 @contextmanager
@@ -89,19 +138,20 @@ def blaming_models() -> Iterator[None]:
     try:
         yield
     except (Exception, SystemExit) as error:
-        if fault := fault_in_model(error):
+        is_shortage = isinstance(outside_cause(error), Incomplete)
+        if not is_shortage and (fault := fault_in_model(error)):
             raise InputError(fault) from None
         raise
 
 
 def run_to_exit(command: Callable[[], object]) -> NoReturn:
-    terminal.use_utf8()
+    terminal.prepare_streams()
     warnings.simplefilter("always", Notice)
     note_once = functools.cache(terminal.note)
     warnings.showwarning = lambda message, *_, **__: note_once(f"note: {message}")
     try:
         try:
-            _handle_signals(_on_signal)
+            _handle_signals()
             try:
                 command()
             finally:
@@ -114,18 +164,20 @@ def run_to_exit(command: Callable[[], object]) -> NoReturn:
         else:
             code = ExitCode.FINISHED
         finally:
-            _handle_signals(signal.SIG_IGN)
+            _state.is_over = True
     except BaseException as error:
         code = _report(error)
         for advice in _advice if isinstance(error, Stop | Incomplete) else ():
             terminal.note(advice)
-    sys.stderr.flush()
+    with suppress(OSError):
+        sys.stderr.flush()
     # A normal exit would wait for a stalled reader, and for any thread still loading a formula.
     os._exit(code)
 
 
 def _report(error: BaseException) -> int:
     """Say what went wrong, and return the exit code."""
+    error = outside_cause(error) or error
     if isinstance(error, Stop):
         found = "" if error.found is None else f": {error.found:,} found so far"
         past_echo = "\n" if error.code == 128 + signal.SIGINT and sys.stderr.isatty() else ""
@@ -139,12 +191,10 @@ def _report(error: BaseException) -> int:
     if isinstance(error, InputError):
         terminal.say(f"error: {error}")
         return ExitCode.BAD_INPUT
-    if isinstance(error, MemoryError | OSError):
-        cause = "out of memory" if isinstance(error, MemoryError) else str(error)
-        if isinstance(error, OSError) and error.filename:
-            cause = f"{error.filename}: {error.strerror}"
+    if isinstance(error, OSError):
+        cause = f"{error.filename}: {error.strerror}" if error.filename else str(error)
         terminal.say(f"incomplete ({cause})")
         return ExitCode.INCOMPLETE
-    traceback.print_exception(error)
+    terminal.say("".join(traceback.format_exception(error)).rstrip())
     terminal.say("This is a bug in cpsolve. Please report it, with the lines above.")
     return ExitCode.BUG

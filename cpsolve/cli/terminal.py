@@ -1,5 +1,6 @@
 """The two streams: results on standard output, and all else on standard error."""
 
+import errno
 import io
 import os
 import select
@@ -9,7 +10,7 @@ import time
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, BinaryIO, cast
 
-from cpsolve import Progress
+from cpsolve import InputError, Progress
 
 if TYPE_CHECKING:
     import rich.progress
@@ -32,7 +33,27 @@ class _Screen:
 _screen = _Screen()
 
 
-def use_utf8() -> None:
+class _ClosedOutput(io.TextIOBase):
+    """Stands for a standard output that was never open. Only using it is an error."""
+
+    def write(self, text: str) -> int:
+        require_results()
+        return 0
+
+
+def require_results() -> None:
+    """Refuse now, rather than after a long search, if results would have nowhere to go."""
+    if isinstance(sys.stdout, _ClosedOutput):
+        raise InputError("standard output is closed, so the results have nowhere to go")
+
+
+def prepare_streams() -> None:
+    # A closed stream's number would go to the next file opened, which stray output would damage.
+    while (descriptor := os.open(os.devnull, os.O_RDWR)) <= 2:
+        os.set_inheritable(descriptor, True)
+    os.close(descriptor)
+    sys.stdout = sys.stdout or _ClosedOutput()
+    sys.stderr = sys.stderr or open(os.devnull, "w")  # noqa: SIM115
     for stream, errors in ((sys.stdout, "strict"), (sys.stderr, "backslashreplace")):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors=errors)
@@ -70,6 +91,7 @@ def results() -> BinaryIO:
 
 class _Results(io.RawIOBase):
     def __init__(self) -> None:
+        require_results()
         sys.stdout.flush()
         self._is_terminal = sys.stdout.isatty()
         is_pipe = stat.S_ISFIFO(os.fstat(1).st_mode)
@@ -90,12 +112,21 @@ class _Results(io.RawIOBase):
                     end = text.rfind(b"\n", start, end) + 1 or end
                 start += sys.stdout.buffer.write(text[start:end])
                 sys.stdout.buffer.flush()
-        except BrokenPipeError:
-            raise ReaderGone from None
+        except OSError as error:
+            is_gone_on_windows = sys.platform == "win32" and error.errno == errno.EINVAL
+            if isinstance(error, BrokenPipeError) or is_gone_on_windows:
+                raise ReaderGone from None
+            error.filename = "standard output"
+            raise
         return len(text)
 
 
 def show_progress(progress: Progress) -> None:
+    with suppress(OSError):  # a terminal that has hung up must not end a run under nohup
+        _draw_progress(progress)
+
+
+def _draw_progress(progress: Progress) -> None:
     if progress.share >= 1:
         if _screen.bar is not None:
             hide_progress()
@@ -136,7 +167,8 @@ def _new_bar() -> "rich.progress.Progress":
 
 def hide_progress() -> None:
     if _screen.bar is not None:
-        _screen.bar.stop()
+        with suppress(OSError):
+            _screen.bar.stop()
     _screen.bar = None
     _screen.last_written = time.monotonic()
 

@@ -11,6 +11,7 @@ import time
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from pathlib import Path
 
 from cpsolve.errors import Incomplete, InputError, Status
 from cpsolve.execution.task import Batch, Event, ForeignPlan, Plan, Stored, Task
@@ -18,6 +19,7 @@ from cpsolve.execution.task import Batch, Event, ForeignPlan, Plan, Stored, Task
 FORMAT_VERSION = 2
 _APPLICATION_ID = int.from_bytes(b"cpsv")
 _SECONDS_BETWEEN_COMMITS = 1.0
+_SQLITE_FIRST_BYTE = b"S"
 
 # In the file, a part is called a unit. Format 1 lacks the task's last two columns.
 _SCHEMA = (
@@ -40,6 +42,10 @@ class Checkpoint:
         self._checksums: dict[int, int] = {}
         self._last_commit = time.monotonic()
         self._is_open_for_work = False
+        # SQLite takes any file of one byte as empty, since on FAT under macOS it writes one itself.
+        is_one_byte = os.path.isfile(path) and os.path.getsize(path) == 1
+        if is_one_byte and Path(path).read_bytes() != _SQLITE_FIRST_BYTE:
+            raise self._refusal("is not a cpsolve checkpoint")
         with self._refusing():
             self._db = sqlite3.connect(
                 os.path.abspath(path), timeout=0, isolation_level=None, check_same_thread=False
@@ -50,8 +56,7 @@ class Checkpoint:
         with self._refusing():
             self._db.execute("PRAGMA locking_mode = EXCLUSIVE")
             self._db.execute("BEGIN EXCLUSIVE")
-            # SQLite would take a file too short for a header as an empty database.
-            is_new = os.path.getsize(self._name) == 0
+            is_new = os.path.getsize(self._name) <= len(_SQLITE_FIRST_BYTE)
             if not is_new:
                 stored, finished = self._read()
         if is_new:

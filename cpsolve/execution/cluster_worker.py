@@ -1,6 +1,7 @@
 """What runs on a Dask worker."""
 
 import pickle
+import sys
 import threading
 from typing import Any
 
@@ -9,7 +10,7 @@ from distributed import WorkerPlugin, get_worker
 
 import cpsolve
 from cpsolve.errors import Incomplete, InputError, Status
-from cpsolve.execution.process import WorkerProcess, worker_processes
+from cpsolve.execution.process import WorkerProcess
 from cpsolve.execution.task import Batch, DoPart, Stopped, Worker, WorkerLost
 
 # A client that is killed cannot take its plugin away, so an idle one frees its memory itself.
@@ -23,6 +24,7 @@ class TaskPlugin(WorkerPlugin):
     def __init__(self, worker: Worker, version: str) -> None:
         self._pickled_worker = cloudpickle.dumps(worker)
         self._version = version
+        self._python = python_version()
 
     def setup(self, worker: Any) -> None:
         self._address = worker.address
@@ -39,7 +41,8 @@ class TaskPlugin(WorkerPlugin):
         self._release()
 
     def run(self, part: bytes) -> list[Batch]:
-        check_version(self._address, cpsolve.__version__, self._version)
+        check_version(self._address, "Python", python_version(), self._python)
+        check_version(self._address, "cpsolve", cpsolve.__version__, self._version)
         batches = []
         held = 0
 
@@ -75,7 +78,7 @@ class TaskPlugin(WorkerPlugin):
                 return self._idle.pop()
             worker = self._worker = self._worker or pickle.loads(self._pickled_worker)
             if not worker.on_threads:
-                self._processes += worker_processes(worker, 1)
+                self._processes.append(WorkerProcess.of(worker))
                 return self._processes[-1].run
         return worker.start()
 
@@ -101,7 +104,12 @@ def run_part(plugin_name: str, part: bytes) -> list[Batch]:
     return plugin.run(part)
 
 
-def check_version(worker: str, version: str, wanted: str) -> None:
+def python_version() -> str:
+    """As much of it as decides whether two Pythons can run each other's bytecode."""
+    return f"{sys.version_info.major}.{sys.version_info.minor}"
+
+
+def check_version(worker: str, of: str, version: str, wanted: str) -> None:
     if version != wanted:
-        has = "no cpsolve" if version == "none" else f"cpsolve {version}"
+        has = f"no {of}" if version == "none" else f"{of} {version}"
         raise InputError(f"the Dask worker {worker} has {has}, and this run needs {wanted}")

@@ -1,8 +1,11 @@
 """The one run loop: any task, under its limits, on this machine or a cluster."""
 
+import os
 import time
-from collections.abc import Generator, Sequence
+import weakref
+from collections.abc import Callable, Generator, Sequence
 from contextlib import ExitStack, closing
+from inspect import GEN_RUNNING, GEN_SUSPENDED, getgeneratorstate
 from typing import NamedTuple, Self
 
 from cpsolve.errors import Incomplete, InputError, Status, notify
@@ -26,11 +29,12 @@ class Execution:
             raise InputError("a checkpoint is for whole runs, so it cannot go with a limit")
         self._options = options
         self._limit = limit
-        self._news = _news(task, options)
+        self._news = _news(task, options, may_be_brief=limit is not None)
         self._status: Status | None = None
         self._found = 0
         self._in_hand = Batch(0, b"")
         self._taken = 0
+        _after_a_fork.add(weakref.WeakMethod(self._disown, _after_a_fork.discard))
 
     @property
     def status(self) -> Status | None:
@@ -102,13 +106,43 @@ class Execution:
     def __exit__(self, *exception: object) -> None:
         self.close()
 
+    def _disown(self) -> None:
+        """In a forked child. It has none of the threads, and the files and workers are not its."""
+        if getgeneratorstate(self._news) in (GEN_RUNNING, GEN_SUSPENDED):
+            import ctypes
+
+            # Leaked, since even freeing it at exit would roll back the parent's checkpoint.
+            ctypes.pythonapi.Py_IncRef(ctypes.py_object(self._news))
+            self._news, self._taken = _news_after_a_fork(), self._in_hand.size
+
+
+_after_a_fork: set[weakref.ref[Callable[[], None]]] = set()
+
+
+def _disown_all() -> None:
+    for disown in filter(None, [reference() for reference in list(_after_a_fork)]):
+        disown()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_disown_all)
+
 
 class _Headway(NamedTuple):
     share: float
     seconds_left: float | None
 
 
-def _news(task: Task, options: RunOptions) -> Generator[Batch | _Headway, None, None]:
+_News = Generator[Batch | _Headway, None, None]
+
+
+def _news_after_a_fork() -> _News:
+    yield from ()
+    reason = "a run cannot go on in a forked process: start a new one there"
+    raise Incomplete(Status.INTERRUPTED, reason=reason)
+
+
+def _news(task: Task, options: RunOptions, may_be_brief: bool) -> _News:
     """It does not refer to the Execution, so that dropping that closes it at once."""
 
     def accepted(batch: Batch) -> Generator[Batch, None, None]:
@@ -124,7 +158,10 @@ def _news(task: Task, options: RunOptions) -> Generator[Batch | _Headway, None, 
             from cpsolve.execution.cluster import Cluster
 
             cluster = stack.enter_context(closing(Cluster(options.scheduler, options)))
-        jobs = cluster.threads if cluster else options.workers
+        # Finding the quota of cores would add a sixth to the time to a first square.
+        is_deferred = may_be_brief and options.jobs is None
+        jobs = options.most_workers if is_deferred else options.workers
+        jobs = cluster.threads if cluster else jobs
         if options.checkpoint is None:
             plan, finished = task.plan(jobs, small_parts=cluster is not None), set[int]()
         else:
@@ -141,10 +178,11 @@ def _news(task: Task, options: RunOptions) -> Generator[Batch | _Headway, None, 
 
         meter = _Meter(plan.weights, finished)
         parts = {n: part for n, part in enumerate(plan.parts) if n not in finished}
+        local_jobs = (lambda: options.workers) if is_deferred else jobs
         events = (
             cluster.run(task.worker(), parts)
             if cluster
-            else run_locally(task.worker(), parts, jobs, options.deadline)
+            else run_locally(task.worker(), parts, local_jobs, options.deadline)
         )
         for event in stack.enter_context(closing(events)):
             options.check_time()

@@ -49,6 +49,16 @@ class RunOptions:
 
     @property
     def workers(self) -> int:
+        """By default, the cores that this process may use, in its container or batch job."""
+        if self.jobs is not None or self.most_workers == 1:
+            return self.most_workers
+        import proclimits
+
+        return min(self.most_workers, math.ceil(proclimits.get_cpu_limit() or self.most_workers))
+
+    @property
+    def most_workers(self) -> int:
+        """A bound on `workers` that is quick to find, since it knows nothing of quotas."""
         if self.seed is not None:
             return 1
         if self.jobs is not None:

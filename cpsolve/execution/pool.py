@@ -2,14 +2,15 @@
 
 import atexit
 import math
+import os
 import queue
 import threading
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from cpsolve.errors import Incomplete, Status
+from cpsolve.errors import Incomplete, Status, outside_cause
 from cpsolve.execution.task import Batch, Event, Events, Stopped, Worker, WorkerLost
 
 if TYPE_CHECKING:
@@ -17,22 +18,37 @@ if TYPE_CHECKING:
 
 _POLL_SECONDS = 0.05
 _SECONDS_TO_STOP = 0.5
+_SECONDS_ALONE = 0.1
 
 # Workers wait once this many batches are unread, so a slow reader costs time and not memory.
 _MOST_UNREAD = 32
 
 
-def run_locally(worker: Worker, parts: Mapping[int, bytes], jobs: int, deadline: float) -> Events:
-    """Parts start in the order given. At the deadline workers stop, even if nobody is reading."""
+def run_locally(
+    worker: Worker, parts: Mapping[int, bytes], jobs: int | Callable[[], int], deadline: float
+) -> Events:
+    """Parts start in the order given. At the deadline workers stop, even if nobody is reading.
+
+    If `jobs` is a function, one job starts, and it is called only if the run lasts a moment.
+    """
     pool = _Pool(worker, parts)
     atexit.register(pool.close)
     try:
-        pool.start(min(jobs, len(parts)), deadline)
+        pool.stop_at(deadline)
+        pool.grow_to(1 if callable(jobs) else jobs)
+        grow_at = time.monotonic() + _SECONDS_ALONE
         unfinished = len(parts)
         while unfinished:
+            if callable(jobs) and time.monotonic() >= grow_at:
+                jobs = jobs()
+                pool.grow_to(jobs)
             event = pool.next_event()
             unfinished -= event is not None and event.batch is None
             yield event
+    except Exception as error:
+        if cause := outside_cause(error):
+            raise cause from error
+        raise
     finally:
         pool.close()
         atexit.unregister(pool.close)
@@ -51,17 +67,25 @@ class _Pool:
         self._processes: list[WorkerProcess] = []
         self._timer: threading.Timer | None = None
         self._lost = 0
+        self._owner = os.getpid()
+        self._growing = threading.Lock()
 
-    def start(self, jobs: int, deadline: float) -> None:
-        if not self._worker.on_threads:
-            from cpsolve.execution.process import worker_processes
+    def grow_to(self, jobs: int) -> None:
+        with self._growing:
+            for job in range(len(self._threads), min(jobs, len(self._parts))):
+                if self._stopping.is_set():
+                    return
+                if not self._worker.on_threads:
+                    self._processes.append(self._new_process())
+                self._threads.append(threading.Thread(target=self._serve, args=(job,), daemon=True))
+                self._threads[job].start()
 
-            self._processes = worker_processes(self._worker, jobs)
-        self._threads = [
-            threading.Thread(target=self._serve, args=(job,), daemon=True) for job in range(jobs)
-        ]
-        for thread in self._threads:
-            thread.start()
+    def _new_process(self) -> "WorkerProcess":
+        from cpsolve.execution.process import WorkerProcess
+
+        return self._processes[0].sibling() if self._processes else WorkerProcess.of(self._worker)
+
+    def stop_at(self, deadline: float) -> None:
         if deadline < math.inf:
             seconds = min(deadline - time.monotonic(), threading.TIMEOUT_MAX)
             self._timer = threading.Timer(seconds, self._stop)
@@ -80,8 +104,6 @@ class _Pool:
             if self._lost == len(self._threads):
                 raise Incomplete(Status.INTERRUPTED, reason=f"every worker was lost: {news}")
             return None
-        if isinstance(news, MemoryError):
-            raise Incomplete(Status.INTERRUPTED, reason="out of memory")
         if isinstance(news, BaseException):
             raise news
         return news
@@ -116,13 +138,16 @@ class _Pool:
         raise Stopped
 
     def _stop(self) -> None:
-        self._stopping.set()
+        with self._growing:
+            self._stopping.set()
         for _ in self._threads:
             self._waiting.put(None)
         for process in self._processes:
             process.close()
 
     def close(self) -> None:
+        if os.getpid() != self._owner:  # a forked child is exiting
+            return
         if self._timer:
             self._timer.cancel()
         self._stop()

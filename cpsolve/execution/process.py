@@ -20,23 +20,23 @@ from typing import IO, Any
 
 import cloudpickle
 
+from cpsolve.errors import outside_cause
 from cpsolve.execution.task import Emit, Stopped, Worker, WorkerLost
 
 # A process that dies is replaced, until this many have died on one part.
 _ATTEMPTS = 3
 _BYTES_KEPT_IN_MEMORY = 1 << 20
 
-_START = (
-    "import pickle, sys; sys.path[:] = pickle.load(sys.stdin.buffer); "
-    "from cpsolve.execution.process import serve; serve()"
-)
-
-
-def worker_processes(worker: Worker, count: int) -> "list[WorkerProcess]":
-    """Each starts when it gets its first part. Any can take over a part that another lost."""
-    pickled = cloudpickle.dumps(worker)
-    deliveries: dict[bytes, _Delivery] = {}
-    return [WorkerProcess(pickled, deliveries) for _ in range(count)]
+# Requests are moved off standard input. On Windows, importing NumPy examines that, and so hangs for
+# as long as another thread is waiting to read it.
+_START = """
+import os, pickle, sys
+requests = os.fdopen(os.dup(0), "rb")
+os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+sys.path[:] = pickle.load(requests)
+from cpsolve.execution.process import serve
+serve(requests)
+"""
 
 
 class _Delivery:
@@ -80,7 +80,7 @@ class _Died(Exception):
 
 
 class WorkerProcess:
-    """One thread calls `run`, and any thread may call `close`."""
+    """It starts with its first part. One thread calls `run`, and any thread may call `close`."""
 
     def __init__(self, pickled_worker: bytes, deliveries: dict[bytes, _Delivery]) -> None:
         self._pickled_worker = pickled_worker
@@ -88,6 +88,14 @@ class WorkerProcess:
         self._process: subprocess.Popen[bytes] | None = None
         self._lock = threading.Lock()
         self._is_closed = False
+
+    @classmethod
+    def of(cls, worker: Worker) -> "WorkerProcess":
+        return cls(cloudpickle.dumps(worker), {})
+
+    def sibling(self) -> "WorkerProcess":
+        """Another for the same worker. Either can take over a part that the other lost."""
+        return WorkerProcess(self._pickled_worker, self._deliveries)
 
     def run(self, part: bytes, emit: Emit) -> None:
         delivery = self._deliveries.pop(part, None) or _Delivery()
@@ -151,6 +159,7 @@ def _spawn() -> "subprocess.Popen[bytes]":
         [sys.executable, "-P", "-c", _START],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
+        stderr=None if sys.__stderr__ else subprocess.DEVNULL,
         # ortools imports NumPy, whose idle threads would spin on the other jobs' cores.
         env={"OPENBLAS_NUM_THREADS": "1", **os.environ},
         start_new_session=True,
@@ -171,7 +180,7 @@ def _send(pipe: IO[bytes], message: Any) -> None:
     pipe.flush()
 
 
-def serve() -> None:
+def serve(pipe: IO[bytes]) -> None:
     """The worker's side. It ends as soon as its parent does, however that ends."""
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # whatever a solver prints must not reach the replies
@@ -181,14 +190,14 @@ def serve() -> None:
     def listen() -> None:
         try:
             while True:
-                requests.put(pickle.load(sys.stdin.buffer))
+                requests.put(pickle.load(pipe))
         except (EOFError, pickle.UnpicklingError):
             os._exit(0)
         except Exception as error:
             requests.put(error)
 
-    threading.Thread(target=listen, daemon=True).start()
     try:
+        threading.Thread(target=listen, daemon=True).start()
         if isinstance(worker := requests.get(), Exception):
             raise worker
         do_part = worker.start()
@@ -199,6 +208,6 @@ def serve() -> None:
         pass
     except Exception as error:
         error.add_note(f"In a worker process:\n{traceback.format_exc()}")
-        _send(replies, error)
+        _send(replies, outside_cause(error) or error)
     finally:
         os._exit(1)

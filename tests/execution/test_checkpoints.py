@@ -125,10 +125,18 @@ def test_a_changed_checkpoint(finished, change, message):
     assert_refused_and_untouched(finished, message)
 
 
-@pytest.mark.parametrize("keep", [1, 50, 4096, -4096, -1])
+@pytest.mark.parametrize("keep", [2, 50, 4096, -4096, -1])
 def test_a_truncated_checkpoint(finished, keep):
     finished.write_bytes(finished.read_bytes()[:keep])
     assert_refused_and_untouched(finished, "damaged|not a cpsolve checkpoint")
+
+
+def test_the_one_byte_that_sqlite_puts_in_a_new_file_on_fat(tmp_path):
+    path, problem = tmp_path / "run.db", cpsolve.square(3, THREES, kind="any")
+    path.write_bytes(b"\n")
+    assert_refused_and_untouched(path, "not a cpsolve checkpoint")
+    path.write_bytes(b"S")
+    assert cpsolve.count(problem, checkpoint=path) == cpsolve.count(problem)
 
 
 def test_a_checkpoint_in_use_and_the_output_are_left_alone(tmp_path):

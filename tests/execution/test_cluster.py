@@ -5,6 +5,7 @@ import signal
 import socket
 import subprocess
 import sys
+import time
 from contextlib import ExitStack
 
 import pytest
@@ -83,6 +84,13 @@ def test_a_client_from_python_then_another_version_then_a_lost_scheduler(cluster
     assert "has cpsolve 0.0" in refusal("count", 3, "--scheduler", cluster.address)
     cluster.client.run(exec, f"import cpsolve; cpsolve.__version__ = {cpsolve.__version__!r}")
 
+    info = "import distributed.versions as v; v.get_system_info"
+    cluster.client.run(exec, "import distributed.versions as v; v.real = v.get_system_info")
+    cluster.client.run(exec, f"{info} = lambda: dict(python='3.2.1.final.0')")
+    with pytest.raises(cpsolve.InputError, match=r"has Python 3\.2, and this run needs 3\.1"):
+        cpsolve.count(problem, scheduler=cluster.client)
+    cluster.client.run(exec, f"{info} = v.real")
+
     cluster.client.close()
     output = tmp_path / "fills.txt"
     with start("solve", *LONG, "--scheduler", cluster.address, "-o", output) as process:
@@ -90,6 +98,33 @@ def test_a_client_from_python_then_another_version_then_a_lost_scheduler(cluster
         cluster.scheduler.send_signal(signal.SIGKILL)
         assert process.wait(timeout=120) == 3
         assert "scheduler was lost" in process.stderr.read()
+
+
+@pytest.mark.parametrize("machine", ["scheduler", "worker"])
+def test_a_frozen_machine_cannot_hold_a_run(cluster, tmp_path, machine, monkeypatch):
+    """Each run must end by itself: the command's last resort would take 10 s, and say so."""
+    frozen = cluster.scheduler if machine == "scheduler" else cluster.workers[0]
+    output, checkpoint = tmp_path / "fills.txt", tmp_path / "run.db"
+    command = ["solve", *LONG, "-o", output, "--checkpoint", checkpoint]
+    with start(*command, "--scheduler", cluster.address) as process:
+        wait_until(lambda: has_content(output))
+        frozen.send_signal(signal.SIGSTOP)
+        time.sleep(1.5)  # by when it is waiting for an answer
+        process.terminate()
+        assert process.wait(timeout=60) == 143
+        assert "incomplete (interrupted): " in (errors := process.stderr.read())
+        assert "without cleaning up" not in errors
+
+    problem = cpsolve.square(3, cpsolve.load_words().top(100))
+    with pytest.raises(cpsolve.Incomplete, match="out of time"):
+        cpsolve.count(problem, scheduler=cluster.client, time_limit=0.5)
+    monkeypatch.setattr("cpsolve.execution.cluster._SECONDS_TO_ANSWER", 0.5)
+    with pytest.raises(cpsolve.Incomplete, match="gave no answer"):
+        cpsolve.count(problem, scheduler=cluster.client)
+
+    frozen.send_signal(signal.SIGCONT)
+    assert "resuming" in cli(*command).stderr
+    assert sorted(output.read_text().splitlines()) == sorted(succeeds("solve", *LONG).splitlines())
 
 
 def test_an_unreachable_scheduler():

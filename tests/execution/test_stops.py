@@ -3,12 +3,15 @@
 import os
 import resource
 import signal
+import subprocess
+import sys
+import time
 
 import psutil
 import pytest
 from broken_backends import Dies
 from processes import children_of, is_gone, start, wait_until
-from support import cli
+from support import cli, write_words
 
 import cpsolve
 
@@ -55,6 +58,90 @@ def test_a_time_limit_covers_loading():
         assert process.wait(timeout=30) == 3
     os.close(reading)
     os.close(writing)
+
+
+BACKTRACKS = """
+import re, cpsolve
+def build(shape, words):
+    problem = cpsolve.Problem(cpsolve.Grid([range(40)]), words)
+    return problem.add(problem.slots[0].matches(re.compile("([a-z]+)+[0-9]")))
+"""
+
+
+def test_a_time_limit_covers_a_regular_expression_that_backtracks(tmp_path):
+    (model := tmp_path / "model.py").write_text(BACKTRACKS)
+    words = write_words(tmp_path / "words.txt", ["a" * 40])
+    result = cli("count", 40, "--words", words, "--model", model, "--time-limit", 1, timeout=30)
+    assert (result.returncode, result.stderr) == (3, "incomplete (out of time)\n")
+
+
+WILL_NOT_STOP = """
+import time
+from cpsolve.cli import ending
+ending._SECONDS_TO_CLEAN_UP = {seconds}
+def build(shape, words):
+    while True:
+        try:
+            print("waiting", flush=True)
+            time.sleep(100)
+        except BaseException:
+            pass
+"""
+
+
+@pytest.mark.parametrize("second", [signal.SIGINT, signal.SIGTERM, None])
+def test_a_second_signal_or_a_wait_ends_a_command_that_will_not_stop(tmp_path, second):
+    (model := tmp_path / "model.py").write_text(
+        WILL_NOT_STOP.format(seconds=100 if second else 0.3)
+    )
+    with start("count", 3, "--model", model) as process:
+        process.stdout.readline()
+        process.send_signal(signal.SIGHUP)
+        process.stdout.readline()
+        if second:
+            time.sleep(0.2)
+            process.send_signal(second)
+        assert process.wait(timeout=30) == 128 + (second or signal.SIGHUP)
+        assert process.stderr.read().startswith("incomplete (interrupted)")
+
+
+def test_nohup_is_respected():
+    def nohup():
+        signal.signal(signal.SIGHUP, signal.SIG_IGN)
+
+    with start("solve", *ENDLESS, preexec_fn=nohup) as process:
+        process.stdout.readline()
+        process.send_signal(signal.SIGHUP)
+        assert len(process.stdout.read(1_000_000)) == 1_000_000
+        process.kill()
+
+
+FORKS = """
+import os, sys, cpsolve
+problem = cpsolve.square(3, cpsolve.load_words().top(300), kind="any")
+expected = sorted(fill.letters for fill in cpsolve.solve(problem))
+options = dict(backend=sys.argv[1], checkpoint=sys.argv[2])
+run, unstarted = cpsolve.solve(problem, **options), cpsolve.solve(problem)
+fills = [next(run)]
+if not os.fork():
+    assert unstarted.count() == len(expected)
+    try:
+        next(run)
+    except cpsolve.Incomplete as error:
+        print(error)
+    sys.exit()
+assert os.wait()[1] == 0
+assert sorted(fill.letters for fill in [*fills, *run]) == expected
+assert sorted(fill.letters for fill in cpsolve.solve(problem, **options)) == expected
+"""
+
+
+@pytest.mark.parametrize("backend", ["native", "sat"])
+def test_a_forked_child_cannot_go_on_with_a_run_or_harm_it(tmp_path, backend):
+    command = [sys.executable, "-c", FORKS, backend, tmp_path / "run.db"]
+    result = subprocess.run(command, capture_output=True, text=True, timeout=60)
+    assert result.returncode == 0, result.stderr
+    assert "cannot go on in a forked process" in result.stdout
 
 
 def test_a_time_limit_covers_a_stalled_reader(tmp_path):
