@@ -6,8 +6,12 @@ python -m benchmarks.long_runs
 import argparse
 import signal
 import subprocess
+import sys
 import tempfile
 import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from itertools import product
 from pathlib import Path
 
 import cpsolve as api
@@ -92,5 +96,51 @@ def stops(_: argparse.Namespace) -> None:
         report(f"{backend}: past its time limit", time.perf_counter() - start - 1, "s", at_most=1)
 
 
+@contextmanager
+def loopback_cluster(folder: str) -> Iterator[tuple[str, dict[str, subprocess.Popen[bytes]]]]:
+    """Its address, and the processes of its scheduler and of one of its two workers."""
+    from distributed import Client
+
+    file = f"{folder}/scheduler.json"
+    common = ["--scheduler-file", file, "--host", "127.0.0.1", "--no-dashboard"]
+    common += ["--dashboard-address", "127.0.0.1:0"]
+    worker = ["worker", "--nthreads", "1", "--no-nanny"]
+    with ExitStack() as stack:
+        machines = {}
+        for arguments in (["scheduler", "--port", "0"], worker, worker):
+            command = [sys.executable, "-m", "dask", *arguments, *common]
+            process = stack.enter_context(subprocess.Popen(command, stderr=subprocess.DEVNULL))
+            stack.callback(process.kill)
+            machines[arguments[0]] = process
+        with Client(scheduler_file=file) as client:  # type: ignore[no-untyped-call]
+            client.wait_for_workers(2)
+            address = client.scheduler_info()["address"]
+        yield address, machines
+
+
+def frozen(_: argparse.Namespace) -> None:
+    """Each run is stopped two seconds after a machine of its cluster froze, and then resumed."""
+    counting = cpsolve("count", 5, "--top", 5000)
+    total, limit = run(counting).output, 4
+    with tempfile.TemporaryDirectory() as folder, loopback_cluster(folder) as (address, machines):
+        for (name, machine), stop in product(machines.items(), ("time limit", "SIGTERM")):
+            saved = [*map(str, counting), "--checkpoint", f"{folder}/{name} {stop}.db"]
+            flags = ["--time-limit", str(limit)] if stop == "time limit" else []
+            due = time.perf_counter() + limit
+            command = [*saved, "--scheduler", address, *flags]
+            with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
+                time.sleep(limit - 2)
+                machine.send_signal(signal.SIGSTOP)
+                time.sleep(2)
+                if not flags:
+                    process.terminate()
+                check(name, process.wait(), 3 if flags else 143)
+            report(
+                f"a frozen {name}: from {stop} to exit", time.perf_counter() - due, "s", at_most=5
+            )
+            machine.send_signal(signal.SIGCONT)
+            run(saved, total)
+
+
 if __name__ == "__main__":
-    harness.main({case.__name__: case for case in (checkpoints, dask, estimates, stops)})
+    harness.main({case.__name__: case for case in (checkpoints, dask, estimates, stops, frozen)})

@@ -16,11 +16,13 @@ from pathlib import Path
 from benchmarks.harness import Command, Timing, check, cpsolve, main, race, report, run
 from cpsolve import patterns
 
-# British: Michael Keith, and Travis Boettcher for 15. American: OEIS A323839.
+# British: Michael Keith, and Travis Boettcher for 15; 17 is our own, unconfirmed.
+# American: OEIS A323839.
 COUNTS = {
     ("british", 11): 60_384_181,
     ("british", 13): 162_468_835_136,
     ("british", 15): 2_393_670_267_515_481,
+    ("british", 17): 120_807_346_277_237_874_360,
     ("american", 13): 40_575_832_476,
     ("american", 17): 17_253_201_646_564_115_439,
     ("american", 19): 3_185_118_492_387_669_085_270_268,
@@ -78,11 +80,19 @@ def american_19(_: argparse.Namespace) -> None:
     two_jobs("american", 19, one_job("american", 19, None, rounds=1))
 
 
+def all_cores(style: str, size: int) -> None:
+    name, timing = f"{style.title()} {size}", run(*counting(style, size))
+    report(f"{name}, all cores", timing.seconds, "s")
+    report(f"{name}, CPU time", timing.cpu_seconds, "s")
+    report(f"{name}, memory", timing.megabytes, "MB")
+
+
 def american_21(_: argparse.Namespace) -> None:
-    timing = run(*counting("american", 21))
-    report("American 21, all cores", timing.seconds, "s")
-    report("American 21, CPU time", timing.cpu_seconds, "s")
-    report("American 21, memory", timing.megabytes, "MB")
+    all_cores("american", 21)
+
+
+def british_17(_: argparse.Namespace) -> None:
+    all_cores("british", 17)
 
 
 def rows(_: argparse.Namespace) -> None:
@@ -103,9 +113,10 @@ def listing(_: argparse.Namespace) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser()
     parser.add_argument("--sketch", type=Path, help="the source of the program to race")
-    cases = (british_13, american_17, american_19, rows, listing, british_15, american_21)
+    cases = (british_13, american_17, american_19, rows, listing)
+    long_cases = (british_15, american_21, british_17)
     main(
-        {case.__name__.replace("_", "-"): case for case in cases},
+        {case.__name__.replace("_", "-"): case for case in (*cases, *long_cases)},
         parser,
-        long_cases=("british-15", "american-21"),
+        long_cases=("british-15", "american-21", "british-17"),
     )
