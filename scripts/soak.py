@@ -21,10 +21,8 @@ from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from functools import cache
+from itertools import islice
 from pathlib import Path
-from typing import Any
-
-import hypothesis
 
 import cpsolve
 
@@ -151,31 +149,19 @@ def kills(number: int, seed: str, backends: list[str]) -> Tally:
 
 def problems(number: int, seed: str, backends: list[str]) -> Tally:
     sys.path.append(str(Path(__file__).parent.parent / "tests"))
-    strategy = importlib.import_module("problems").problems_with_rules()
+    random_problems = importlib.import_module("problems").random_problems
     all_fills = importlib.import_module("brute_force").all_fills
     warnings.simplefilter("ignore", cpsolve.Notice)
     tally = Tally()
-
-    @hypothesis.seed(seed)
-    @hypothesis.settings(
-        max_examples=number,
-        database=None,
-        deadline=None,
-        suppress_health_check=list(hypothesis.HealthCheck),
-    )
-    @hypothesis.given(strategy)
-    def agree(case: Any) -> None:
-        problem, alphabet = case
-        hypothesis.assume(problem.rules)
+    for place, (problem, alphabet) in enumerate(islice(random_problems(seed), number)):
         truth = all_fills(problem, alphabet)
         for backend in backends:
             run = cpsolve.solve(problem, backend=backend, jobs=1)
             if (found := sorted(fill.letters for fill in run)) != truth:
-                raise Fault(f"{run.backend} gave {found}, not {truth}, for {problem.rules}")
+                case = f"problem {place} of random_problems({seed!r})"
+                raise Fault(f"{run.backend} gave {found}, not {truth}, for {case}")
             tally[f"searches on {run.backend}"] += 1
-        tally.update({"problems": 1, "problems with a fill": bool(truth), "fills": len(truth)})
-
-    agree()
+        tally.update({"problems": 1, "problems with a fill": int(bool(truth)), "fills": len(truth)})
     return tally
 
 

@@ -34,9 +34,11 @@ def cut_off_at(deadline: float, call: Callable[[], T]) -> T:
             return call()
         finally:
             alarm.cancel()
-    except alarm.rung:
-        alarm.cancel()  # it may have rung during the first try at this
-        raise Incomplete(Status.OUT_OF_TIME) from None
+    except BaseException as error:
+        alarm.cancel()  # the first try at this may be what was broken into
+        if isinstance(error, alarm.rung):
+            raise Incomplete(Status.OUT_OF_TIME) from None
+        raise
 
 
 def _is_importing(frame: FrameType | None) -> bool:

@@ -5,6 +5,7 @@ import time
 import weakref
 from collections.abc import Callable, Generator, Sequence
 from contextlib import ExitStack, closing
+from functools import partial
 from inspect import GEN_RUNNING, GEN_SUSPENDED, getgeneratorstate
 from typing import NamedTuple, Self
 
@@ -163,12 +164,13 @@ def _news(task: Task, options: RunOptions, may_be_brief: bool) -> _News:
         jobs = options.most_workers if is_deferred else options.workers
         jobs = cluster.threads if cluster else jobs
         if options.checkpoint is None:
-            plan, finished = task.plan(jobs, small_parts=cluster is not None), set[int]()
+            plan = options.in_time(lambda: task.plan(jobs, small_parts=cluster is not None))
+            finished = set[int]()
         else:
             from cpsolve.execution.checkpoint import Checkpoint
 
             checkpoint = stack.enter_context(closing(Checkpoint(options.checkpoint)))
-            plan, finished = checkpoint.open_for(task, jobs)
+            plan, finished = options.in_time(partial(checkpoint.open_for, task, jobs))
             if finished:
                 notify(
                     f"resuming: the checkpoint has {len(finished):,} of {len(plan.parts):,} parts"
@@ -179,10 +181,11 @@ def _news(task: Task, options: RunOptions, may_be_brief: bool) -> _News:
         meter = _Meter(plan.weights, finished)
         parts = {n: part for n, part in enumerate(plan.parts) if n not in finished}
         local_jobs = (lambda: options.workers) if is_deferred else jobs
+        worker = options.in_time(task.worker)
         events = (
-            cluster.run(task.worker(), parts)
+            cluster.run(worker, parts)
             if cluster
-            else run_locally(task.worker(), parts, local_jobs, options.deadline)
+            else run_locally(worker, parts, local_jobs, options.deadline)
         )
         for event in stack.enter_context(closing(events)):
             options.check_time()

@@ -5,14 +5,17 @@ import os
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from cpsolve.errors import Incomplete, InputError, Status
+from cpsolve.execution.cutoff import cut_off_at
 
 if TYPE_CHECKING:
     from distributed import Client
 
 MAX_JOBS = 1024
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -80,3 +83,7 @@ class RunOptions:
     def check_time(self) -> None:
         if time.monotonic() >= self.deadline:
             raise Incomplete(Status.OUT_OF_TIME)
+
+    def in_time(self, call: Callable[[], T]) -> T:
+        """The result of a call that never checks the time, or Incomplete at the time limit."""
+        return cut_off_at(self.deadline, call)

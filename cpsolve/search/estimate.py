@@ -66,6 +66,7 @@ def estimate(
         raise InputError("a problem with an objective cannot be estimated")
     chosen = find_backend(backend)
     task = FillTask(statement, chosen, seed)
+    options.in_time(lambda: task.formula)
     task.is_counting = True
     preparing = time.monotonic() - options.started
     # A native search can try finer cubes at little cost. A solver pays for each, so it waits.
@@ -105,7 +106,7 @@ class _Sample:
         self._options = options
         self._jobs = options.workers
         self._origin = time.monotonic() - preparing
-        self.plan: Plan = task.plan(self._jobs, True, fineness)
+        self.plan: Plan = options.in_time(lambda: task.plan(self._jobs, True, fineness))
         self.counts: Counter[int] = Counter()
         self.times: dict[int, float] = {}
 
