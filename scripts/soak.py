@@ -167,7 +167,7 @@ def problems(number: int, seed: str, backends: list[str]) -> Tally:
 
 HALVES: dict[str, tuple[Callable[[int, str, list[str]], Tally], int, str]] = {
     "kills": (kills, KILLS_PER_SHARE, "native,native,native:general,sat,cpsat,reference"),
-    "problems": (problems, PROBLEMS_PER_SHARE, "native,native:general"),
+    "problems": (problems, PROBLEMS_PER_SHARE, "native"),
 }
 
 

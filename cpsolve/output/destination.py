@@ -82,12 +82,12 @@ class _File(_Stream):
     _file: FileIO
 
     def __init__(self, path: str) -> None:
-        import filelock
-
         super().__init__(path)
         self._real_path = os.path.realpath(path)
         self._is_new = self._is_locked = False
         self._size = 0
+        import filelock
+
         is_new = not os.path.exists(path)
         self._file = FileIO(path, "w", opener=_open_without_truncating)
         try:
@@ -116,9 +116,9 @@ class _File(_Stream):
         return len(data)
 
     def _let_go(self) -> None:
-        import filelock
-
         if self._is_locked:  # closing is not enough if a forked child has the file too
+            import filelock
+
             self._is_locked = False
             filelock.unlock_descriptor(self._file.fileno())
         if self._file:
