@@ -20,7 +20,7 @@ from typing import IO, Any
 
 import cloudpickle
 
-from cpsolve.errors import outside_cause
+from cpsolve.errors import InputError, outside_cause
 from cpsolve.execution.task import Emit, Stopped, Worker, WorkerLost
 
 # A process that dies is replaced, until this many have died on one part.
@@ -208,6 +208,7 @@ def serve(pipe: IO[bytes]) -> None:
         pass
     except Exception as error:
         error.add_note(f"In a worker process:\n{traceback.format_exc()}")
-        _send(replies, outside_cause(error) or error)
+        cause = outside_cause(error)  # a failed import shows only in this side's traceback
+        _send(replies, cause if isinstance(cause, InputError) else error)
     finally:
         os._exit(1)

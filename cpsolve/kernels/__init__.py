@@ -26,7 +26,7 @@ def why_missing() -> str:
     """What is wrong with the kernels, and the cure. An install does not stop for either."""
     import shutil
 
-    if not isinstance(failure := _import_failure(), ModuleNotFoundError):
+    if (failure := _import_failure()) and not isinstance(failure, ModuleNotFoundError):
         return f"would not load ({failure}): reinstall cpsolve"
     compilers = map(shutil.which, (os.environ.get("CXX", ""), *_COMPILERS))
     if compiler := next(filter(None, compilers), None):
