@@ -1,7 +1,7 @@
 """The time limit, while plain Python is running."""
 
-import re
 import signal
+import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -70,11 +70,19 @@ def test_an_explanation_gives_up(has_no_fill):
     assert cpsolve.explain(endless(), has_no_fill=has_no_fill, **LIMIT) is None
 
 
+BACKTRACKS = """
+import re, cpsolve
+problem = cpsolve.Problem(cpsolve.Grid([range(40)]), ["a" * 40])
+problem.add(problem.slots[0].matches(re.compile("([a-z]+)+[0-9]")))
+cpsolve.count(problem, time_limit=0.01)
+"""
+
+
 def test_a_regular_expression_is_cut_off():
-    problem = cpsolve.Problem(cpsolve.Grid([range(40)]), ["a" * 40])
-    problem.add(problem.slots[0].matches(re.compile("([a-z]+)+[0-9]")))
-    with pytest.raises(cpsolve.Incomplete, match="out of time"):
-        cpsolve.count(problem, **LIMIT)
+    """In a new process, where no library of another test has taken SIGALRM."""
+    command = [sys.executable, "-c", BACKTRACKS]
+    result = subprocess.run(command, capture_output=True, text=True, timeout=60)
+    assert "Incomplete: incomplete (out of time)" in result.stderr
 
 
 def test_on_another_thread():
