@@ -3,6 +3,7 @@
 import operator
 import re
 from itertools import chain, compress, pairwise, product
+from random import Random
 
 from hypothesis import assume
 from hypothesis import strategies as st
@@ -94,6 +95,34 @@ def problems_with_a_tree(draw):
     problem, alphabet = draw(problems_with_rules(objectives=False, most_rules=1))
     pick = _Picker(problem, alphabet, draw(st.randoms(use_true_random=True)))
     return problem, alphabet, pick.rule(draw(st.integers(1, 3)))
+
+
+def random_problems(seed):
+    """Endless problems with rules, and their alphabets. They cost far less than the strategies',
+    since they cannot shrink."""
+    random = Random(seed)
+    while True:
+        rows, columns = random.choice([(2, 2), (2, 3), (3, 3), (3, 3)])
+        blocks = random.sample(range(rows * columns), random.choice([0, 0, 1, 2, 3]))
+        is_open = [[columns * r + c not in blocks for c in range(columns)] for r in range(rows)]
+        slots = list(crossword_slots(is_open))
+        if not slots or random.random() < 0.2:
+            slots = [
+                random.choices(range(6), k=random.randint(1, 3))
+                for _ in range(random.randint(1, 4))
+            ]
+        grid = cpsolve.Grid(slots)
+        alphabet = "ab" if len(grid.labels) > 6 else "abc"
+        words = random_words(random, alphabet, {1, 2, 3}, 27)
+        words = cpsolve.load_words({word: 50 - 7 * (n // 3) for n, word in enumerate(words)})
+        kind = random.choice(["double", "any", "any", "symmetric"])
+        problem = problem_of(grid, words, kind, random.choice(["one", "all"]))
+        pick = _Picker(problem, alphabet, random)
+        for name in random.choices(sorted(_RULES), k=random.choice([1, 1, 2, 3])):
+            problem.add(_RULES[name](problem, pick))
+        if random.random() < 0.15:
+            random.choice([problem.maximize, problem.minimize])(pick.any_total(2))
+        yield problem, alphabet
 
 
 class _Picker:

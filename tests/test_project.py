@@ -34,7 +34,14 @@ LAYERS = [
 ]
 
 # They word a message, check a typed line or open a file: none states or runs anything.
-CLI_HELPERS = {"check_next_row", "display_name", "fault_in_model", "opened", "parse_guess"}
+CLI_HELPERS = {
+    "check_next_row",
+    "display_name",
+    "fault_in_model",
+    "opened",
+    "outside_cause",
+    "parse_guess",
+}
 
 
 def test_the_public_api_and_flags_are_pinned():

@@ -43,7 +43,7 @@ def find_backend(spec: str | Backend) -> Backend:
     if name == "auto":
         name = "native" if kernels.available() else "sat"
         if name == "sat":
-            notify(f"using the slower sat backend: for the native one, {kernels.HOW_TO_BUILD}")
+            notify(f"using the slower sat backend, since the C++ kernels {kernels.why_missing()}")
     factory = _factory(name)
     if options and not _takes_options(factory):
         raise InputError(f"the {name} backend has no options, so {spec!r} names nothing")

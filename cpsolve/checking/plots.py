@@ -1,5 +1,6 @@
 """Pictures of a comparison: how time grows with the list, and how many problems are solved."""
 
+import io
 import math
 import os
 from collections.abc import Iterable
@@ -9,6 +10,10 @@ from typing import TYPE_CHECKING
 
 from cpsolve.checking.measurement import Measurement
 from cpsolve.errors import InputError, import_extra
+from cpsolve.output.destination import opened
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -71,7 +76,7 @@ def plot_scaling(
     axes.set_xticks(sorted({m.words for m in measurements}))
     if axes.lines:
         axes.legend()
-    figure.savefig(file, dpi=120)
+    _save(figure, file)
     return slopes(measurements)
 
 
@@ -102,7 +107,7 @@ def plot_cactus(measurements: Iterable[Measurement], file: str | os.PathLike[str
         axes.set_ylim(1, 10)  # a logarithmic axis cannot scale itself to nothing
     if specs:
         figure.legend(loc="outside upper center", ncols=3, frameon=False)
-    figure.savefig(file, dpi=120)
+    _save(figure, file)
 
 
 def _chart(**settings: str) -> "tuple[Figure, Axes]":
@@ -122,3 +127,10 @@ def _chart(**settings: str) -> "tuple[Figure, Axes]":
 def _literally(name: str) -> str:
     """Matplotlib takes text in dollars for mathematics, and hides a label that starts with _."""
     return name.replace("$", r"\$").replace("_", "\N{ZERO WIDTH SPACE}_", name.startswith("_"))
+
+
+def _save(figure: "Figure", file: str | os.PathLike[str]) -> None:
+    picture = io.BytesIO()
+    figure.savefig(picture, format=Path(file).suffix[1:].lower(), dpi=120)
+    with opened(file, whole=True) as out:
+        out.write(picture.getvalue())

@@ -88,6 +88,7 @@ def count_command(
 ) -> None:
     """Count the valid patterns. Prints one integer, or nothing if the count is cut short."""
     flags.begin(checkpoint)
+    terminal.require_results()
     total = count(
         size,
         **rule_options.keywords(),

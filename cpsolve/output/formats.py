@@ -17,6 +17,7 @@ _HEADED_FORMATS = ("html", "ipuz", "puz")
 """Their functions take a Heading too."""
 
 ONE_FILL_FORMATS = ("ipuz", "puz")
+_WHOLE_FILE_FORMATS = ("html", *ONE_FILL_FORMATS)
 
 _BY_EXTENSION = {f".{format}": format for format in ("jsonl", "csv", "html", "ipuz", "puz")}
 _BY_EXTENSION[".htm"] = "html"
@@ -54,7 +55,8 @@ def write_headed(
     fills: Iterable[Fill], file: FilePath | BinaryIO, format: str, heading: Heading
 ) -> None:
     extras = [heading] if format in _HEADED_FORMATS else []
-    with opened(file, may_be_empty=format not in ONE_FILL_FORMATS) as out:
+    is_whole = format in _WHOLE_FILE_FORMATS
+    with opened(file, may_be_empty=not is_whole, whole=is_whole) as out:
         importlib.import_module(f"cpsolve.output.{format}").write(fills, out, *extras)
 
 

@@ -8,6 +8,7 @@ import heapq
 import sys
 import time
 from collections.abc import Callable, Generator, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
@@ -68,8 +69,15 @@ def best(
     options = RunOptions(jobs, time_limit, scheduler=scheduler, progress=progress)
     variety = Variety(limit, max_word_uses, max_shared_words, min_gap)
     statement = statement_of(problem)
+    with suppress(Incomplete):  # bad input is refused now, but lack of time only by the loop
+        options.in_time(lambda: _check_hopeful(statement))
+    statement.lexicon.warn_if_alphabetical()
+    return _best(statement, variety, find_backend(backend), options)
+
+
+def _check_hopeful(statement: Statement) -> None:
     grid = statement.grid
-    formula = to_formula(statement).formula  # this also refuses bad input now, not in the loop
+    formula = to_formula(statement).formula
     settled = {v for table in formula.word_tables if len(table.rows) < 2 for v in table.variables}
     open_cells = formula.letter_variables - len(settled)
     if not grid.is_rectangle and open_cells > MOST_CELLS_WITH_BLOCKS:
@@ -78,8 +86,6 @@ def best(
             f"(the most is {MOST_CELLS_WITH_BLOCKS}): for a good fill, use `optimize` with "
             "--minimize rank or --maximize score, and a --time-limit"
         )
-    statement.lexicon.warn_if_alphabetical()
-    return _best(statement, variety, find_backend(backend), options)
 
 
 def _best(

@@ -42,7 +42,7 @@ def explain(
 
 
 def _why_empty(statement: Statement, backend: Backend, options: RunOptions) -> str | None:
-    reason = next(_plain_reasons(statement), None)
+    reason = options.in_time(lambda: next(_plain_reasons(statement), None))
 
     def still_fails(demands: Sequence[Demand]) -> bool:
         options.check_time()
@@ -53,7 +53,7 @@ def _why_empty(statement: Statement, backend: Backend, options: RunOptions) -> s
         )
         # A plain reason is the most use, so keep the rules that make it so.
         return (
-            reason in _plain_reasons(smaller)
+            options.in_time(lambda: reason in _plain_reasons(smaller))
             if reason
             else not _has_fill(smaller, backend, options)
         )

@@ -6,14 +6,16 @@ from array import array
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 from cpsolve.backends.base import Backend, Request, Settings, Solver
 from cpsolve.backends.registry import backend_for_plan
 from cpsolve.errors import InputError
 from cpsolve.execution.task import Batch, DoPart, Emit, ForeignPlan, Plan, Stored, Task, Worker
-from cpsolve.formula.passes import to_formula
+from cpsolve.formula.passes import Lowered, to_formula
 from cpsolve.formula.primitives import Cube, Formula
+from cpsolve.problem.automorphisms import Permutation
 from cpsolve.problem.fill import Fill
 from cpsolve.problem.statement import Statement
 from cpsolve.search.cubes import split
@@ -34,11 +36,23 @@ class FillTask(Task):
         """The backend, with its choices once there is a plan."""
         self.is_counting = False
         """Set before the plan is made, it lets workers leave out the records."""
-        self.formula, self.unsettled = to_formula(statement, backend.supports)
         self._backend = backend
         self._seed = seed
         self._limit = limit
         self._settings = Settings(seed)
+
+    @cached_property
+    def _lowered(self) -> Lowered:
+        """Made when first needed, which is under the time limit."""
+        return to_formula(self.statement, self._backend.supports)
+
+    @cached_property
+    def formula(self) -> Formula:
+        return self._lowered.formula
+
+    @cached_property
+    def unsettled(self) -> tuple[Permutation, ...]:
+        return self._lowered.unsettled
 
     @property
     def _has_filter(self) -> bool:

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 
 from cpsolve.backends.base import Backend
 from cpsolve.errors import Incomplete, InputError, Status
@@ -109,10 +110,10 @@ def find_optimum(
             task.unsettled = ()  # any orientation will do
             give_up = None
             if bound is None:
-                formula = (
-                    task.formula
+                formula = options.in_time(
+                    partial(getattr, task, "formula")
                     if leave_to_backend
-                    else to_formula(statement, ALL_PRIMITIVES).formula
+                    else lambda: to_formula(statement, ALL_PRIMITIVES).formula
                 )
                 bound = statement.objective.sign * objective_ceiling(formula)
             with Execution(task, options.in_stage("looking for better fills")) as search:

@@ -1,8 +1,10 @@
 """A lazy search for a problem's fills."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 
 from cpsolve.backends.base import Backend
+from cpsolve.errors import Incomplete
 from cpsolve.execution.loop import Execution
 from cpsolve.execution.options import RunOptions
 from cpsolve.execution.task import Batch
@@ -29,6 +31,8 @@ class Run(Execution, Iterator[Fill]):
             if statement.objective
             else FillTask(statement, backend, options.seed, limit)
         )
+        with suppress(Incomplete):  # bad input is refused now, but lack of time only by the loop
+            options.in_time(lambda: self.task.formula)
         self._fills: Iterator[Fill] = iter(())
         super().__init__(self.task, options, limit)
 

@@ -7,7 +7,6 @@ from brute_force import all_fills
 from hypothesis import given, settings
 from inline import FourPrimitives, fills_on
 from problems import problems_with_a_tree, problems_with_rules
-from pyganak import Counter
 
 import cpsolve
 from cpsolve.formula import expand
@@ -67,6 +66,6 @@ def test_an_outside_counter_agrees_on_the_dimacs_export(case):
     file = io.BytesIO()
     cpsolve.export(problem, file, "dimacs")
     lines = [line.split() for line in file.getvalue().splitlines() if line[:1] not in b"cp"]
-    counter = Counter()
+    counter = pytest.importorskip("pyganak").Counter()
     counter.add_clauses([list(map(int, line[:-1])) for line in lines])
     assert counter.count() == len(all_fills(problem, alphabet))

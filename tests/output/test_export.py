@@ -4,7 +4,6 @@ import re
 import subprocess
 import sys
 
-import pyganak
 import pytest
 from ortools.sat import cp_model_pb2
 from ortools.sat.python import cp_model
@@ -18,7 +17,7 @@ import cpsolve
 
 def ganak_count(path, projected):
     cnf = CNF(from_file=str(path))
-    counter = pyganak.Counter()
+    counter = pytest.importorskip("pyganak").Counter()
     counter.new_vars(cnf.nv)
     counter.add_clauses(cnf.clauses)
     if projected:

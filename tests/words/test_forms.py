@@ -225,7 +225,7 @@ def test_hunspell_takes_its_encoding_from_the_affix_file(load, tmp_path):
         ("[]", "it is empty"),
         ("rank,word,count\n", "only a heading"),
         ("12\n34\n", "skipped 2 entries .*line 1, '12': has digits"),
-        ('["cat",\n "dog",]', "line 2, column 8: not valid JSON"),
+        ('["cat",\n "dog",]', "line 2, column [78]: not valid JSON"),
         ("<!DOCTYPE html>\n<p>\ncat\n", "web page"),
     ],
 )

@@ -36,5 +36,5 @@ def export(
     else:
         statement, given = problem.snapshot()
         chunks = writer.raw_chunks(given, statement.grid, name)
-    with opened(file) as out:
+    with opened(file, whole=True) as out:
         out.writelines(chunks)
