@@ -92,7 +92,9 @@ def two_jobs(_: argparse.Namespace) -> None:
     ]:
         one = run(command)
         two = run([*command, "--jobs", 2], one.output)
-        report(f"{what}: {one.seconds:.1f} s on one job", one.seconds / two.seconds, "x", at_least=1.7)
+        report(
+            f"{what}: {one.seconds:.1f} s on one job", one.seconds / two.seconds, "x", at_least=1.7
+        )
 
 
 if __name__ == "__main__":

@@ -103,9 +103,11 @@ struct Avx2 : Portable {
     return fit;
   }
 
-  CPSOLVE_AVX2 static void add_letters(const uint32_t* bases, const uint8_t* letters, uint32_t* sums) {
+  CPSOLVE_AVX2 static void add_letters(const uint32_t* bases, const uint8_t* letters,
+                                       uint32_t* sums) {
     const __m256i wide = _mm256_cvtepu8_epi32(_mm_loadu_si64(letters));
-    *reinterpret_cast<__m256i_u*>(sums) = _mm256_add_epi32(*reinterpret_cast<const __m256i_u*>(bases), wide);
+    *reinterpret_cast<__m256i_u*>(sums) =
+        _mm256_add_epi32(*reinterpret_cast<const __m256i_u*>(bases), wide);
   }
 
   CPSOLVE_AVX2 static void intersect(const uint64_t* const* records, size_t count, size_t pages,

@@ -23,7 +23,8 @@ uint64_t window(const uint64_t* summary, size_t first) {
   }
 }
 
-// Each load here depends on the one before. Short loops, one for each, let many be under way at once.
+// Each load here depends on the one before. Short loops, one for each, let many be under way at
+// once.
 template <class Path, size_t Strands, bool IsRanged>
 void follow(const Edges& edges, const Step& step, size_t strands, uint32_t stride, Level& level) {
   constexpr size_t kWhole = (Strands + kSlack - 1) / kSlack * kSlack;
@@ -39,12 +40,14 @@ void follow(const Edges& edges, const Step& step, size_t strands, uint32_t strid
     if constexpr (Strands == 0) {
       for (size_t k = 0; k < strands; ++k) followed[k] = bases[k] + letters[k];
     } else {
-      for (size_t k = 0; k < kWhole; k += kSlack) Path::add_letters(bases + k, letters + k, followed + k);
+      for (size_t k = 0; k < kWhole; k += kSlack)
+        Path::add_letters(bases + k, letters + k, followed + k);
     }
   }
   const uint32_t* labels = edges.label.data();
   for (size_t i = 0; i < count; ++i, records += strands) {
-    for (size_t k = 0; k < strands; ++k) records[k] = labels[records[k]] * (IsRanged && k + 1 == strands ? 1 : stride);
+    for (size_t k = 0; k < strands; ++k)
+      records[k] = labels[records[k]] * (IsRanged && k + 1 == strands ? 1 : stride);
   }
 }
 
@@ -52,7 +55,8 @@ template <class Path, size_t Width, bool IsRanged>
 void place(const Edges& edges, const Step& step, const Step& next, Level& level) {
   const size_t width = Width ? Width : next.crossings.size(), strands = width + IsRanged;
   const size_t count = level.candidates.count, pages = next.pages;
-  follow<Path, Width ? Width + IsRanged : 0, IsRanged>(edges, step, strands, static_cast<uint32_t>(1 + pages), level);
+  follow<Path, Width ? Width + IsRanged : 0, IsRanged>(edges, step, strands,
+                                                       static_cast<uint32_t>(1 + pages), level);
   const uint32_t* offsets = level.records.data();
   const Range* ranges = next.ranges.data();
   const Range everything{0, static_cast<uint32_t>(next.present.size()), 0};
@@ -72,7 +76,8 @@ void place(const Edges& edges, const Step& step, const Step& next, Level& level)
       size_t done = 0;
       do {
         uint64_t blocks = bit_of(std::min<size_t>(range.blocks - done, kWindowBlocks)) - 1;
-        for (size_t k = 0; pages && k < width; ++k) blocks &= window(tables[k] + offsets[k] + 1, range.first_block + done);
+        for (size_t k = 0; pages && k < width; ++k)
+          blocks &= window(tables[k] + offsets[k] + 1, range.first_block + done);
         bits[sets] = blocks;
         starts[sets++] = Item::of(i, range.first_block + done);
       } while ((done += kWindowBlocks) < range.blocks);

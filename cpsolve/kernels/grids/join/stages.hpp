@@ -48,7 +48,7 @@ struct Level {
   std::vector<uint32_t> bases;
   // Per candidate: where each of the next step's crossings has its record, and then any range.
   std::vector<uint32_t> records;
-  ItemSets blocks;               // of the next step, that pass the summaries
+  ItemSets blocks;  // of the next step, that pass the summaries
   Items opening;
   ItemSets words;  // of the next step, that fit
 };
