@@ -17,6 +17,6 @@ export ASAN_OPTIONS=detect_leaks=0 TSAN_OPTIONS=halt_on_error=1
 
 # ThreadSanitizer cannot start under the widest address randomisation.
 setarch -R env LD_PRELOAD="$preload" "$folder/env/bin/python" -m pytest --numprocesses=0 \
-  --capture=sys tests/backends/test_agreement.py tests/patterns/test_count.py \
-  tests/squareword/test_openers.py \
+  --capture=sys tests/backends/test_agreement.py tests/backends/test_join.py \
+  tests/patterns/test_count.py tests/squareword/test_openers.py \
   -k "not sat and not solvers and not dask and not cluster"

@@ -1,10 +1,15 @@
 """Options that several commands share, each declared once as a field of a dataclass."""
 
+import copy
 import dataclasses
 import functools
 import inspect
 from collections.abc import Callable, Iterator
-from typing import Any
+from typing import Annotated, Any, get_args
+
+# Help opens with these, in this order, and ends with the panels that few people need.
+_MOST_NEEDED = ("words", "top", "kind", "include", "rule", "limit", "output", "backend", "jobs")
+_LAST_PANELS = ("Grid files", "Letters", "Word lists that are ambiguous")
 
 
 def with_option_groups(command: Callable[..., None]) -> Callable[..., None]:
@@ -14,8 +19,7 @@ def with_option_groups(command: Callable[..., None]) -> Callable[..., None]:
     def run(**arguments: Any) -> None:
         _call(command, arguments)
 
-    # Help follows this order. The more deeply a group is nested, the less often it is needed.
-    parameters = [parameter for _, parameter in sorted(_flattened(command), key=lambda p: p[0] > 2)]
+    parameters = sorted(map(_promoted, _flattened(command)), key=_place_in_help)
     run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
     return run
@@ -36,14 +40,28 @@ def as_flags(group: Any) -> Iterator[str]:
                 yield from (flag, str(item))
 
 
-def _flattened(
-    function: Callable[..., Any], depth: int = 0
-) -> Iterator[tuple[int, inspect.Parameter]]:
+def _flattened(function: Callable[..., Any]) -> Iterator[inspect.Parameter]:
     for parameter in inspect.signature(function).parameters.values():
         if _is_group(parameter):
-            yield from _flattened(parameter.annotation, depth + 1)
+            yield from _flattened(parameter.annotation)
         else:
-            yield depth, parameter.replace(kind=inspect.Parameter.KEYWORD_ONLY)
+            yield parameter.replace(kind=inspect.Parameter.KEYWORD_ONLY)
+
+
+def _promoted(parameter: inspect.Parameter) -> inspect.Parameter:
+    if parameter.name not in _MOST_NEEDED:
+        return parameter
+    kind, shared = get_args(parameter.annotation)
+    option = copy.copy(shared)
+    option.rich_help_panel = None
+    return parameter.replace(annotation=Annotated[kind, option])
+
+
+def _place_in_help(parameter: inspect.Parameter) -> int:
+    if parameter.name in _MOST_NEEDED:
+        return _MOST_NEEDED.index(parameter.name) - len(_MOST_NEEDED)
+    panel = get_args(parameter.annotation)[1].rich_help_panel
+    return 1 + _LAST_PANELS.index(panel) if panel in _LAST_PANELS else 0
 
 
 def _call(function: Callable[..., Any], arguments: dict[str, Any]) -> Any:

@@ -45,7 +45,7 @@ def _root(
 ) -> None:
     """Enumerate word squares and fill word grids: every solution, each exactly once.
 
-    Try: cpsolve solve 5 --top 2000
+    Try: cpsolve solve 5 --words builtin:everyday --top 2000
     """
 
 

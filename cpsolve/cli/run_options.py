@@ -17,8 +17,8 @@ BackendOption = Annotated[
     str,
     run_option(
         metavar="SPEC",
-        help="auto (the default), native, cpsat, sat or reference, or a variant such as "
-        "sat:cadical195:selector.",
+        help="auto (the default), native, cpsat, sat, reference or dimacs:COMMAND, or a variant "
+        "such as sat:cadical195.",
     ),
 ]
 SeedOption = Annotated[

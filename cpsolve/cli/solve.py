@@ -30,7 +30,10 @@ def command(
     checkpoint: CheckpointOption = None,
     flags: RunFlags,
 ) -> None:
-    """List the fills of a grid, as they are found."""
+    """List the fills of a grid, as they are found.
+
+    Try: cpsolve solve 5 --words builtin:everyday --include heart --limit 3
+    """
     flags.begin(checkpoint, seed)
     if everything and limit is not None:
         raise InputError("give --limit or --all, not both")

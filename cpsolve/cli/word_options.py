@@ -76,7 +76,8 @@ class WordOptions:
         list[str] | None,
         _option(
             metavar="FILE",
-            help="A word list, or - for standard input. Repeatable. Default: built-in English.",
+            help="A word list, builtin:everyday, or - for standard input. Repeatable. "
+            "Default: built-in English.",
         ),
     ] = None
     top: Annotated[

@@ -1,4 +1,4 @@
-// Sets as bits.
+// Sets as bits. Invariant: member n is bit n % 64 of word n / 64.
 #pragma once
 
 #include <bit>

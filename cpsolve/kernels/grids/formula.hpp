@@ -1,4 +1,5 @@
-// The primitives of cpsolve.problem.formula, as the kernels see them.
+// The primitives of cpsolve.formula.primitives, as flat arrays.
+// Invariant: the letter variables come first, and tuples that are shared never change.
 #pragma once
 
 #include <cstddef>

@@ -1,4 +1,5 @@
-// Gathers solutions into batches, since each call into Python costs the interpreter's lock.
+// Batching: solutions are gathered, since each call into Python costs the interpreter's lock.
+// Invariant: each solution that is added is emitted once, by the next flush.
 #pragma once
 
 #include <atomic>

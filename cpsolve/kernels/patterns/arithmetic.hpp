@@ -1,5 +1,8 @@
+// Checked and double-width arithmetic.
+//
 // Counts pass 64 bits, and a count that wrapped around would look like any other. Sums here are
 // either wide enough or checked. Not every compiler has a 128-bit integer, hence `Wide`.
+// Invariant: a result is exact, or an exception is thrown.
 #pragma once
 
 #include <cstdint>

@@ -1,5 +1,8 @@
+// A finite automaton for half a line.
+//
 // All that the kernels know of a style: an automaton that reads half a line, from the border to
 // the middle. cpsolve/patterns/automaton.py derives it from the rules and explains its parts.
+// Invariant: a half line is allowed just when the automaton can read it.
 #pragma once
 
 #include <array>

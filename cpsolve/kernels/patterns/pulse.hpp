@@ -1,5 +1,8 @@
+// Cooperative cancellation.
+//
 // A count can run for hours without the GIL, and must still stop at Ctrl-C or a time limit. Loops
 // report their work here, and every so often a callback gets the chance to throw.
+// Invariant: the callback is due after a bounded amount of reported work.
 #pragma once
 
 #include <chrono>

@@ -1,8 +1,11 @@
+// Partitioned hash counting.
+//
 // The entropy of the feedback to a first guess. cpsolve/kernels/_squareword.pyi documents it.
 //
 // Sorting every grid's feedback in numpy takes over twice as long. Grids whose first rows answer
 // differently cannot share a group, so each such part is counted in a hash table that fits the
 // cache.
+// Invariant: two grids share a group just when their feedback is the same.
 #include <nanobind/nanobind.h>
 #include <nanobind/ndarray.h>
 

@@ -1,4 +1,5 @@
-// The choices that decide what the join searches, and in what order.
+// Halving by a mirror, and the other choices that decide what the join searches, in what order.
+// Invariant: of a grid and its image, the half that is searched has one, or both if they are tied.
 #pragma once
 
 #include "grids/join/words.hpp"

@@ -1,4 +1,4 @@
-// Small operations on a table's words, whose letters are all below kMaxLetters.
+// Counting, sorting and filtering a table's words. Invariant: all letters are below kMaxLetters.
 #pragma once
 
 #include <array>

@@ -1,5 +1,8 @@
+// A chunked arena.
+//
 // Storage for the parts of a layer, which can run to gigabytes. A vector would copy them all each
 // time it grew, taking twice the memory and a second in which the count could not be stopped.
+// Invariant: what is stored never moves.
 #pragma once
 
 #include <algorithm>

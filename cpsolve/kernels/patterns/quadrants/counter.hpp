@@ -1,5 +1,8 @@
+// Meet in the middle, over quadrants.
+//
 // Counts the patterns around one central cross: builds the table of the quadrants that fit it, a
 // row at a time, and joins that table with itself. docs/patterns.md has the pictures.
+// Invariant: each pattern is one ordered pair of quadrants around one cross.
 #pragma once
 
 #include <array>

@@ -1,8 +1,11 @@
+// A recursive merge join.
+//
 // Counts the ordered pairs of quadrants that fit together around one cross.
 //
 // Trying every pair would take the square of the table's size. Instead the lines are settled one at
 // a time. For each block of classes that fit, the entries on either side of it are merged, which
 // adds up those that differed only on this line, and the two merged lists go on to the next line.
+// Invariant: merging keeps the total weight of the pairs that fit.
 #pragma once
 
 #include <array>

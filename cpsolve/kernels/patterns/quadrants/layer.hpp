@@ -1,8 +1,11 @@
+// Dynamic programming over rows.
+//
 // Partial quadrants of the same height, with those that have the same future counted together.
 //
 // A layer is a tree of three levels, because each level's work is shared by all that is under it:
 // the states of the columns decide which rows may follow, the links decide where a row leads, and
 // the classes of the finished rows are merely carried along.
+// Invariant: each partial quadrant is counted in exactly one entry.
 #pragma once
 
 #include <cstdint>

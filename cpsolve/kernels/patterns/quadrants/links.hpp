@@ -1,6 +1,9 @@
+// Connectivity on a frontier, memoised.
+//
 // Which white cells of a partial quadrant are connected. Only two kinds of cell matter to the rest
 // of the pattern: those of the newest row, and those of the top arm. Few arrangements of them
 // occur, so each gets a number, and the effect of adding a row is worked out once.
+// Invariant: equal arrangements have one number.
 #pragma once
 
 #include <array>

@@ -1,6 +1,9 @@
+// A memoised test of connectivity.
+//
 // Whether two quadrants, each used twice around the cross, make a pattern that is connected and
 // touches every border. That depends only on their links, and the join asks about the same few
 // pairs of links over and over, so the answers are kept for the length of a cross.
+// Invariant: a kept answer depends on the two links and the cross alone.
 #pragma once
 
 #include <cstdint>

@@ -1,5 +1,8 @@
+// Radix sort.
+//
 // Tables are sorted once per cross, on keys of a few bytes. Comparison sorting would take longer
 // than building them.
+// Invariant: each pass is stable.
 #pragma once
 
 #include <algorithm>

@@ -1,6 +1,9 @@
+// The transfer-matrix method.
+//
 // The published method: build the top half of the pattern a row at a time, counting together the
 // partial patterns that have the same future, and glue each to its own half turn. It is far slower
 // than quadrants, but it covers even sizes, and the two check each other.
+// Invariant: each partial pattern is counted in exactly one state.
 #pragma once
 
 #include "patterns/arithmetic.hpp"

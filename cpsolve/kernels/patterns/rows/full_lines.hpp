@@ -1,5 +1,8 @@
+// Whole lines from pairs of half lines.
+//
 // Whole lines, judged by the automaton of half a line: each half is read from its own border, and
 // the two must fit in the middle.
+// Invariant: a line is allowed just when both halves are, and they fit.
 #pragma once
 
 #include <cstdint>

@@ -1,4 +1,7 @@
+// A packed frontier.
+//
 // All that the rows still to come need to know of the rows so far, in 16 bytes.
+// Invariant: partial patterns with equal states have the same completions.
 #pragma once
 
 #include <array>

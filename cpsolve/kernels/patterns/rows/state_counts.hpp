@@ -1,6 +1,9 @@
+// An open-addressed hash table.
+//
 // How many partial patterns are in each state. Adding to this is the innermost step of the count,
 // so it is one flat array, where a standard map would allocate each state and chase a pointer to
 // it.
+// Invariant: each state has one entry.
 #pragma once
 
 #include <cstdint>
