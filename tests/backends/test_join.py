@@ -43,6 +43,26 @@ def test_any_order_on_rectangles_halved_or_not(problem, order, cubes, spec):
     assert fills_in_order(spec, problem, order, cubes) == fills_on("reference", problem, cubes=1)
 
 
+@settings(max_examples=150)
+@given(st.randoms(use_true_random=True), ORDERS, CUBES)
+def test_any_order_on_halved_grids_whose_tables_meet_more_than_once(rng, order, cubes):
+    side = rng.choice([3, 3, 4])
+    words = rng.sample(list(map("".join, product("ab", repeat=side))), 2**side * 3 // 4 - 1)
+    problem = cpsolve.square(side, words, kind="any", orientations=rng.choice(["one", "all"]))
+    cells = list(product(range(side), repeat=2))
+    for _ in range(rng.randint(1, 3)):
+        one, other, third = rng.sample(cells, 3)
+        other = rng.choice([other, one[::-1]])
+        if rng.random() < 0.7:
+            problem.add(problem[one] == problem[other], problem[one[::-1]] == problem[other[::-1]])
+        else:
+            rows = ["aab", "aba", "bbb", "baa"]
+            for way in (1, -1):
+                problem.add(cpsolve.table([problem[c[::way]] for c in (one, other, third)], rows))
+    expected = fills_on("native:general", problem, cubes=1)
+    assert fills_in_order("native:join", problem, order, cubes) == expected
+
+
 @settings(max_examples=200)
 @given(problems_with_a_tree(), CUBES)
 def test_disjoint_cases_cover_the_search_once(case, cubes):
@@ -114,7 +134,9 @@ def test_auto_joins_small_grids_whatever_their_rules(make_rule):
 
 
 def test_auto_propagates_a_tight_global_rule_and_a_large_alphabet():
-    problem = cpsolve.square(5)
+    rng = random.Random(0)
+    words = ["".join(rng.sample("abcdefghijklmnopqrstuvwxy", 5)) for _ in range(9000)]
+    problem = cpsolve.square(5, words)
     problem.add(cpsolve.all_different(problem.cells))
     assert engine_of(problem) == "native:general"
     problem = cpsolve.square(2, [chr(0x4E00 + n) * 2 for n in range(65)])

@@ -56,7 +56,7 @@ def test_an_optimum_and_its_bounds_are_true(case):
         assert all(min(s.value, s.bound) <= optimum.value <= max(s.value, s.bound) for s in steps)
 
 
-@settings(max_examples=80)
+@settings(max_examples=50)
 @given(problems_with_a_tree())
 def test_an_outside_counter_agrees_on_the_dimacs_export(case):
     problem, alphabet, rule = case

@@ -100,8 +100,8 @@ def test_a_refusal_is_one_row_and_csv_keeps_text_as_text(tmp_path):
     assert (refused["status"], refused["ratio"], refused["problem"]) == ("", "", "'=1+1")
     assert (sat["error"], sat["count"], sat["found"], sat["ratio"]) == ("", "", "2", "1.0")
     assert int(sat["decisions"]) > 0
-    assert "use native:" in succeeds(*flags, "--backends", "native:symmetric,native", cwd=tmp_path)
-    assert "use native:" in refusal(*flags, "--backends", "native:symmetric", cwd=tmp_path)
+    assert "repeats or" in succeeds(*flags, "--backends", "cpsat:num_workers=2,sat", cwd=tmp_path)
+    assert "repeats or" in refusal(*flags, "--backends", "cpsat:num_workers=2", cwd=tmp_path)
 
 
 def test_an_objective_has_a_value_and_a_bound(threes):

@@ -76,7 +76,7 @@ def test_the_command_saves_a_list_and_a_command_that_replays_it(tmp_path):
     ]
     first = cli("crosscheck", 3, *flags, "--backends", "native,loses", cwd=tmp_path, env=env)
     assert first.returncode == 1, first.stderr
-    assert "times given: native:rectangle 1, loses 0" in first.stdout
+    assert "times given: native:join 1, loses 0" in first.stdout
     replay = shlex.split(first.stdout.splitlines()[-1])
     assert {"2=a..", "--fold-accents", "crosscheck-1.txt"} <= set(replay)
     assert len(cpsolve.load_words(tmp_path / "crosscheck-1.txt")) <= 6

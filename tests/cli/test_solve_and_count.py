@@ -38,7 +38,7 @@ def test_results_and_the_summary_go_to_different_streams(words):
     result = cli("solve", 3, "--words", words, "--orientations", "all", "--format", "line")
     assert sorted(result.stdout.splitlines()) == ["abc def ghi", "adg beh cfi"]
     assert "2 fills" in result.stderr
-    assert "native:rectangle: complete" in result.stderr
+    assert "native:join: complete" in result.stderr
     assert cli("count", 3, "--words", words, "--quiet").stderr == ""
 
 

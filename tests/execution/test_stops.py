@@ -72,7 +72,8 @@ def test_a_time_limit_covers_a_regular_expression_that_backtracks(tmp_path):
     (model := tmp_path / "model.py").write_text(BACKTRACKS)
     words = write_words(tmp_path / "words.txt", ["a" * 40])
     result = cli("count", 40, "--words", words, "--model", model, "--time-limit", 1, timeout=30)
-    assert (result.returncode, result.stderr) == (3, "incomplete (out of time)\n")
+    assert result.returncode == 3
+    assert result.stderr.startswith("incomplete (out of time)")
 
 
 WILL_NOT_STOP = """

@@ -26,10 +26,22 @@ def test_the_catalogue():
     ]
 
 
-@pytest.mark.parametrize("kind", ["double", "symmetric", "unrelated", "varied"])
+@pytest.mark.parametrize("kind", ["double", "symmetric"])
 def test_the_plain_models(kind):
     expected = sorted(fill.rows for fill in cpsolve.solve(cpsolve.square(3, THREES, kind=kind)))
     assert rows_of(kind, THREES) == expected != []
+
+
+def test_varied():
+    most = max(len({*"".join(rows)}) for rows in rows_of("double", THREES))
+    assert {len({*"".join(rows)}) for rows in rows_of("varied", THREES)} == {most}
+
+
+def test_unrelated():
+    words = ["ab", "cd", "ac", "bd", "ca", "ba", "ce", "be"]
+    assert ("ab", "ca") in rows_of("double", words, shape=2)
+    unrelated = rows_of("unrelated", words, shape=2)
+    assert [rows for rows in unrelated if rows[0] == "ab"] == [("ab", "cd"), ("ab", "ce")]
 
 
 def test_diagonal():

@@ -11,8 +11,14 @@
 namespace cpsolve {
 namespace {
 
-Formula with_tables(Formula formula, const std::vector<Table>& more) {
-  formula.tables.insert(formula.tables.end(), more.begin(), more.end());
+// A grid's mirror image satisfies the enforced tables only if the grid satisfies the unenforced.
+Formula with_unenforced(Formula formula, const Weave& weave, const Variables& mirror) {
+  for (Table table : weave.unenforced) {
+    formula.tables.push_back(table);
+    if (mirror.empty()) continue;
+    for (uint32_t& variable : table.variables) variable = mirror[variable];
+    formula.tables.push_back(table);
+  }
   return formula;
 }
 
@@ -34,7 +40,7 @@ struct JoinSearch::Built {
   Built(const JoinSearch& search, const Weave& weave, Reporter& reporter)
       : index(weave, {layout_for(search.path_), search.plan_.busiest_step, search.max_bytes_},
               reporter),
-        checker(with_tables(search.checks_, weave.unenforced)),
+        checker(with_unenforced(search.checks_, weave, search.plan_.mirror)),
         corner(corner_of(search.plan_)) {
     if (weave.is_empty) return;
     for (size_t step = 0; step < index.steps.size(); ++step) {
