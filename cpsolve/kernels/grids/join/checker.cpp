@@ -17,13 +17,17 @@ int compare(const Variables& first, const Variables& second, const Value* values
 }
 
 // Members are compared only when a small hash of one has been seen already.
+template <size_t Length>
 bool holds(const Distinct& distinct, const Value* values) {
   const auto& members = distinct.members;
-  if (members.size() == 2) return compare(members[0], members[1], values) != 0;
+  if constexpr (Length > 0) {
+    if (members[0].size() != Length) return holds<Length - 1>(distinct, values);
+  }
+  const size_t length = Length ? Length : members[0].size();
   uint64_t seen[16] = {};
   for (auto member = members.begin(); member != members.end(); ++member) {
     uint32_t hash = 0;
-    for (uint32_t variable : *member) hash = hash * 33 + values[variable];
+    for (size_t i = 0; i < length; ++i) hash = hash * 9 + values[(*member)[i]];
     hash = hash * 0x9E3779B1u >> 22;
     const uint64_t bit = uint64_t{1} << hash % 64;
     if (seen[hash / 64] & bit) {
@@ -34,6 +38,14 @@ bool holds(const Distinct& distinct, const Value* values) {
     seen[hash / 64] |= bit;
   }
   return true;
+}
+
+bool holds(const Distinct& distinct, const Value* values) {
+  // Only grids of short words have so many fills that unrolling the hash pays.
+  constexpr size_t kLongestUnrolled = 7;
+  const auto& members = distinct.members;
+  if (members.size() == 2) return compare(members[0], members[1], values) != 0;
+  return members.empty() || holds<kLongestUnrolled>(distinct, values);
 }
 
 }  // namespace

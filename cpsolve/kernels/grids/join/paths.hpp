@@ -9,10 +9,10 @@
 #if defined(__x86_64__) && defined(__GNUC__)
 #include <immintrin.h>
 #define CPSOLVE_AVX2 __attribute__((target("avx2,bmi,bmi2,popcnt"), flatten))
-#define CPSOLVE_AVX512                                                                             \
-  __attribute__((                                                                                  \
-      target(                                                                                      \
-          "avx2,bmi,bmi2,popcnt,avx512f,avx512bw,avx512dq,avx512vl,avx512bitalg,avx512vpopcntdq"), \
+#define CPSOLVE_AVX512                                                                           \
+  __attribute__((                                                                                \
+      target(                                                                                    \
+          "avx2,bmi,bmi2,popcnt,avx512f,avx512bw,avx512dq,avx512vl,avx512vbmi,avx512vpopcntdq"), \
       flatten))
 #endif
 
@@ -134,14 +134,15 @@ struct Avx2 : Portable {
 struct Avx512 : Avx2 {
   static constexpr Layout kLayout = Layout::kLetters;
 
+  // Each letter shifts the set by itself, which brings its own bit to the bottom of its byte.
   template <class Sets>
   CPSOLVE_AVX512 static uint64_t scan(const Plane* planes, Sets&& sets, size_t count) {
-    __mmask64 fit = ~__mmask64{0};
+    __m512i fit = _mm512_set1_epi8(1);
     for (size_t k = 0; k < count; ++k) {
       const __m512i set = _mm512_set1_epi64(static_cast<int64_t>(sets(k)));
-      fit = _mm512_mask_bitshuffle_epi64_mask(fit, set, _mm512_load_si512(planes + k));
+      fit &= _mm512_maskz_multishift_epi64_epi8(~__mmask64{0}, _mm512_load_si512(planes + k), set);
     }
-    return fit;
+    return _mm512_test_epi8_mask(fit, fit);
   }
 
   CPSOLVE_AVX512 static void squeeze(ItemSets& sets, size_t first) {

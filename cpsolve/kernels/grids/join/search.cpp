@@ -25,7 +25,8 @@ Formula with_unenforced(Formula formula, const Weave& weave, const Variables& mi
 template <class Keep>
 void keep_if(Items& list, Keep&& keep) {
   size_t kept = 0;
-  for (size_t i = 0; i < list.count; ++i) kept += keep(list.items[kept] = list.items[i], kept);
+  for (size_t i = 0, end = list.count; i < end; ++i)
+    kept += keep(list.items[kept] = list.items[i], kept);
   list.count = kept;
 }
 
@@ -210,9 +211,8 @@ class JoinSearch::Walk {
       }
       if (!are_all_ready) {
         are_all_ready = level.words.count >= level.candidates.count;
-        for (size_t i = 0; i < std::min(level.words.count, level.candidates.count); ++i) {
-          make_ready(step, are_all_ready ? i : level.words.starts[i].parent());
-        }
+        stages.hand_on(built_.index.edges, steps_[step], steps_[step + 1], level,
+                       levels_[step + 1]);
       }
       while (level.words.count) {
         stages.spread(level.words, children);
@@ -220,18 +220,6 @@ class JoinSearch::Walk {
       }
     }
     if (children.count) extend(step + 1, tied);
-  }
-
-  // Notes where a candidate's strands are, for its children to go on from.
-  void make_ready(size_t step, size_t place) {
-    const Step &here = steps_[step], &next = steps_[step + 1];
-    const Item candidate = levels_[step].candidates.items[place];
-    const uint32_t* bases = levels_[step].bases.data() + candidate.parent() * here.live;
-    const uint8_t* letters = here.read.data() + candidate.number() * here.live;
-    const uint32_t* onward = built_.index.edges.onward.data();
-    uint32_t* ready = levels_[step + 1].bases.data() + place * next.live;
-    for (const auto [from, to] : next.reading) ready[to] = onward[bases[from] + letters[from]];
-    for (const auto [from, to] : next.waiting) ready[to] = bases[from] + letters[from];
   }
 
   void finish(Item candidate, bool tied) {

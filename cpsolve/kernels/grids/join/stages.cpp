@@ -64,15 +64,18 @@ void place(const Edges& edges, const Step& step, const Step& next, Level& level)
   Item* starts = level.blocks.starts.data();
   const uint64_t *tables[Width ? Width : kMaxCrossings], *records[Width ? Width : kMaxCrossings];
   for (size_t k = 0; k < width; ++k) tables[k] = next.crossings[k].records.data();
+  uint64_t* keys = level.keys.data();
   size_t sets = 0;
   if (!IsRanged && width && pages) {
     for (size_t i = 0; i < count; ++i, offsets += strands, sets += pages) {
       for (size_t k = 0; k < width; ++k) records[k] = tables[k] + offsets[k];
+      for (size_t k = 0; k < width; ++k) keys[i * width + k] = records[k][0];
       Path::intersect(records, width, pages, Item::of(i, 0), bits + sets, starts + sets);
     }
   } else {
     for (size_t i = 0; i < count; ++i, offsets += strands) {
       const Range range = IsRanged ? ranges[offsets[width]] : everything;
+      for (size_t k = 0; k < width; ++k) keys[i * width + k] = tables[k][offsets[k]];
       size_t done = 0;
       do {
         uint64_t blocks = bit_of(std::min<size_t>(range.blocks - done, kWindowBlocks)) - 1;
@@ -99,13 +102,12 @@ void open(const Step& next, Level& level) {
   const Plane* planes = next.planes.data();
   uint64_t* bits = level.words.bits.data() + first;
   Item* starts = level.words.starts.data() + first;
-  const uint64_t* tables[Width ? Width : kMaxCrossings];
-  for (size_t k = 0; k < width; ++k) tables[k] = next.crossings[k].records.data();
+  const uint64_t* keys = level.keys.data();
   for (size_t i = 0; i < count; ++i) {
     const Item item = level.opening.items[i];
     const size_t block = item.number();
     const uint32_t* offsets = all_offsets + item.parent() * (width + IsRanged);
-    const auto key = [&](size_t k) { return tables[k][offsets[k]]; };
+    const auto key = [&](size_t k) { return keys[item.parent() * width + k]; };
     uint64_t fit = present[block];
     if constexpr (IsRanged) fit &= ranges[offsets[width]].words;
     if constexpr (IsStored) {
@@ -121,6 +123,31 @@ void open(const Step& next, Level& level) {
   Path::squeeze(level.words, first);
 }
 
+// With a width, that many strands read a letter, and each keeps its place in the list.
+template <uint32_t Width>
+void hand_on(const Edges& edges, const Step& step, const Step& next, Level& level, Level& below) {
+  const size_t reading = Width ? Width : next.reading.size();
+  const size_t live = step.live, live_below = next.live;
+  const uint32_t *onward = edges.onward.data(), *all_bases = level.bases.data();
+  const uint8_t* all_letters = step.read.data();
+  const std::span waiting(next.waiting);
+  uint32_t* all_ready = below.bases.data();
+  const Item* words = level.words.starts.data();
+  const bool takes_all = level.words.count >= level.candidates.count;
+  for (size_t i = 0, end = std::min(level.words.count, level.candidates.count); i < end; ++i) {
+    const size_t place = takes_all ? i : words[i].parent();
+    const Item candidate = level.candidates.items[place];
+    const uint32_t* bases = all_bases + candidate.parent() * live;
+    const uint8_t* letters = all_letters + candidate.number() * live;
+    uint32_t* ready = all_ready + place * live_below;
+    for (uint32_t k = 0; k < reading; ++k) {
+      const auto [from, to] = Width ? Step::Move{k, k} : next.reading[k];
+      ready[to] = onward[bases[from] + letters[from]];
+    }
+    for (const auto [from, to] : waiting) ready[to] = bases[from] + letters[from];
+  }
+}
+
 // Each pass takes one item from every set, so its length is known when it starts.
 template <class Path>
 void spread(ItemSets& sets, Items& list) {
@@ -132,12 +159,14 @@ void spread(ItemSets& sets, Items& list) {
 }
 
 template <class Path, size_t Width, bool IsRanged>
-Stages stages_of([[maybe_unused]] bool is_stored) {
+Stages stages_of(const Step& next) {
+  const auto stays = [](Step::Move move) { return move.from == move.to && move.to < Width; };
+  const bool is_straight = next.reading.size() == Width && std::ranges::all_of(next.reading, stays);
   Stages stages{Path::template compiled<place<Path, Width, IsRanged>>,
                 Path::template compiled<open<Path, Width, IsRanged, false>>,
-                Path::template compiled<spread<Path>>};
+                is_straight ? hand_on<Width> : hand_on<0>, Path::template compiled<spread<Path>>};
   if constexpr (Path::kLayout == Layout::kBitsets) {
-    if (is_stored) stages.open = open<Path, Width, IsRanged, true>;
+    if (!next.bitsets.empty()) stages.open = open<Path, Width, IsRanged, true>;
   }
   return stages;
 }
@@ -147,9 +176,8 @@ Stages unrolled_for(const Step& next) {
   if constexpr (Width > 0) {
     if (next.crossings.size() != Width) return unrolled_for<Path, Width - 1>(next);
   }
-  const bool is_stored = !next.bitsets.empty();
-  return next.ranges.empty() ? stages_of<Path, Width, false>(is_stored)
-                             : stages_of<Path, Width, true>(is_stored);
+  return next.ranges.empty() ? stages_of<Path, Width, false>(next)
+                             : stages_of<Path, Width, true>(next);
 }
 
 size_t most_sets_of_blocks(const Step* next) {
@@ -162,6 +190,7 @@ size_t most_sets_of_blocks(const Step* next) {
 Level::Level(const Step& step, const Step* next)
     : bases(kChunk * step.live + kSlack),
       records(next ? kChunk * (next->crossings.size() + 1) + kSlack : 0),
+      keys(records.size()),
       blocks(kChunk * most_sets_of_blocks(next)),
       words(2 * kChunk) {
   for (size_t i = 0; i < kChunk; ++i) std::ranges::copy(step.starts, &bases[i * step.live]);
@@ -176,7 +205,7 @@ std::vector<std::string> vector_paths() {
   }
   paths.insert(paths.begin(), "avx2");
   if (__builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&
-      __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512bitalg") &&
+      __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512vbmi") &&
       __builtin_cpu_supports("avx512vpopcntdq")) {
     paths.insert(paths.begin(), "avx512");
   }

@@ -48,7 +48,8 @@ struct Level {
   std::vector<uint32_t> bases;
   // Per candidate: where each of the next step's crossings has its record, and then any range.
   std::vector<uint32_t> records;
-  ItemSets blocks;  // of the next step, that pass the summaries
+  std::vector<uint64_t> keys;  // copied from those records, so that they are close together
+  ItemSets blocks;             // of the next step, that pass the summaries
   Items opening;
   ItemSets words;  // of the next step, that fit
 };
@@ -58,6 +59,9 @@ struct Stages {
   void (*place)(const Edges& edges, const Step& step, const Step& next, Level& level);
   // Adds the words that fit in the blocks that are being opened.
   void (*open)(const Step& next, Level& level);
+  // Notes where the strands are of the candidates that have found words, for those to go on from.
+  void (*hand_on)(const Edges& edges, const Step& step, const Step& next, Level& level,
+                  Level& below);
   // Moves items from sets to a list, until the sets are empty or the list is full.
   void (*spread)(ItemSets& sets, Items& list);
 };
