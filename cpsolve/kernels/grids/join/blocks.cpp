@@ -15,7 +15,7 @@ constexpr size_t kLevelsTried = 3;
 // A group may join one of this many blocks that have room.
 constexpr size_t kHostsTried = 24;
 // Even a block that is never opened takes room in every summary, which costs as this chance would.
-constexpr float kCostOfABlock = 0.005f;
+constexpr float kCostOfABlock = 0.015f;
 // Further columns seldom decide whether a block is opened.
 constexpr size_t kMostColumns = 10;
 

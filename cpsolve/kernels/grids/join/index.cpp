@@ -21,6 +21,19 @@ bool reads_at(const Strand& strand, size_t step) {
   return std::ranges::binary_search(strand.steps, step);
 }
 
+// For a shuffle, a letter's low three bits choose a byte of the key, and one of the next four bits
+// is set. That bit of that byte is set in the key if the letter is ruled out.
+constexpr Value kShuffledLetters = 32;
+
+uint8_t shuffled_letter(Value letter) { return static_cast<uint8_t>(letter % 8 | 8 << letter / 8); }
+
+uint64_t shuffled_key(LetterSet letters) {
+  uint64_t key = 0;
+  for_each_bit(~letters & lowest_bits(kShuffledLetters),
+               [&](Value letter) { key |= bit_of(letter % 8 * 8 + 3 + letter / 8); });
+  return key;
+}
+
 class IndexBuilder {
  public:
   IndexBuilder(const Weave& weave, const IndexOptions& options, Reporter& reporter, Index& index)
@@ -121,7 +134,7 @@ class IndexBuilder {
         }
       }
     }
-    add_crossings(step, sets);
+    add_crossings(step, sets, std::ranges::max(words.values) < kShuffledLetters);
   }
 
   std::vector<RowNumbers> deal(size_t number, const std::vector<Restriction>& restrictions) {
@@ -181,12 +194,18 @@ class IndexBuilder {
     return true;
   }
 
-  void add_crossings(Step& step, const std::vector<std::vector<LetterSet>>& sets) {
+  void add_crossings(Step& step, const std::vector<std::vector<LetterSet>>& sets,
+                     bool may_shuffle) {
     const size_t blocks = step.present.size();
     size_t all_sets = 0;
     for (const auto& each : sets) all_sets += each.size();
     if (!spend(all_sets * step.pages)) step.pages = 0;
-    const bool stores = options_.layout == Layout::kBitsets && spend(all_sets * blocks);
+    step.layout = options_.layout;
+    if (step.layout == Layout::kShuffled && !may_shuffle) step.layout = Layout::kBitsets;
+    if (step.layout == Layout::kBitsets && !spend(all_sets * blocks))
+      step.layout = Layout::kLetters;
+    const bool stores = step.layout == Layout::kBitsets,
+               shuffles = step.layout == Layout::kShuffled;
     step.bitsets.resize(stores ? all_sets * blocks : 0);
     for (size_t k = 0, start = 0; k < sets.size(); ++k) {
       std::vector<uint64_t> words_with(stores ? kMaxLetters * blocks : 0),
@@ -202,7 +221,7 @@ class IndexBuilder {
       for (size_t label = 0; label < sets[k].size(); ++label, start += blocks) {
         reporter_.tick();
         uint64_t* record = &crossing.records[label * (1 + step.pages)];
-        record[0] = stores ? start : sets[k][label];
+        record[0] = stores ? start : shuffles ? shuffled_key(sets[k][label]) : sets[k][label];
         for_each_bit(sets[k][label], [&](Value letter) {
           unite(record + 1, &blocks_with[letter * words_for(blocks)], step.pages);
           if (stores) unite(&step.bitsets[start], &words_with[letter * blocks], blocks);
@@ -211,19 +230,9 @@ class IndexBuilder {
       step.crossings.push_back(std::move(crossing));
     }
     if (stores) step.planes = {};
-    if (options_.layout == Layout::kSplitLetters) step.planes = split(step.planes);
-  }
-
-  static std::vector<Plane> split(const std::vector<Plane>& planes) {
-    std::vector<Plane> halves(2 * planes.size());
-    for (size_t plane = 0; plane < planes.size(); ++plane) {
-      for (size_t place = 0; place < kBlockWords; ++place) {
-        halves[2 * plane].letters[place] = planes[plane].letters[place] / 8;
-        halves[2 * plane + 1].letters[place] =
-            static_cast<uint8_t>(1 << planes[plane].letters[place] % 8);
-      }
+    for (Plane& plane : step.planes) {
+      if (shuffles) std::ranges::transform(plane.letters, plane.letters, shuffled_letter);
     }
-    return halves;
   }
 
   static void unite(uint64_t* bits, const uint64_t* more, size_t words) {

@@ -18,6 +18,13 @@ inline constexpr size_t kWindowBlocks = 56;
 // A vector of this many may be read or written whole at the end of any list.
 inline constexpr size_t kSlack = 8;
 
+// How a step's blocks are held. A vector path asks for one, and may get a later one.
+enum class Layout {
+  kShuffled,  // in planes made for byte shuffles, if it has no more than 32 letters
+  kBitsets,   // as the words that each key lets through, within the budget
+  kLetters,   // in planes of plain letters
+};
+
 // One letter of each word of a block.
 struct alignas(64) Plane {
   uint8_t letters[kBlockWords];
@@ -30,7 +37,7 @@ struct Range {
 };
 
 // One crossing's part in a look-up. For each label of its strand's nodes there is a record: a key,
-// which is the set of letters or the start of its bitset, and then a summary.
+// which is the set of letters as the layout wants it, and then a summary.
 struct Crossing {
   std::vector<uint64_t> records;
 };
@@ -48,24 +55,18 @@ struct Step {
 
   std::vector<uint64_t> present;  // per block, the places that have a word
   std::vector<Crossing> crossings;
-  size_t pages = 0;               // 64-bit words in a summary, or 0 for none
-  std::vector<Range> ranges;      // by the label of the table's own strand, if it has one
-  size_t most_windows = 1;        // that a range needs
+  size_t pages = 0;           // 64-bit words in a summary, or 0 for none
+  std::vector<Range> ranges;  // by the label of the table's own strand, if it has one
+  size_t most_windows = 1;    // that a range needs
+  Layout layout = Layout::kLetters;
   std::vector<Plane> planes;      // [block * crossings + crossing]
-  std::vector<uint64_t> bitsets;  // if so, in place of the planes
+  std::vector<uint64_t> bitsets;  // or these, in place of the planes
 
   // The strands that are live after this step: the next step's crossings, its own, then the rest.
   size_t live = 0;
   std::vector<uint8_t> read;     // [word * live + strand]: the letter that it reads here, or 0
   std::vector<uint32_t> starts;  // per strand, what that is added to if this is its first letter
   std::vector<Move> reading, waiting;  // the others, by whether they read a letter here
-};
-
-// How a vector path wants the blocks.
-enum class Layout {
-  kLetters,       // a plane for each crossing
-  kSplitLetters,  // two: which byte of a set each letter is in, and its bit there
-  kBitsets,       // or letters, past the budget
 };
 
 struct IndexOptions {

@@ -81,18 +81,17 @@ struct Portable {
 
 #ifdef CPSOLVE_AVX2
 struct Avx2 : Portable {
-  static constexpr Layout kLayout = Layout::kSplitLetters;
+  static constexpr Layout kLayout = Layout::kShuffled;
 
-  // A shuffle fetches each letter's byte of the set, and the next plane has its bit in that byte.
+  // A shuffle fetches each letter's byte of the key, in which the letter itself marks its bit.
   template <class Sets>
   CPSOLVE_AVX2 static uint64_t scan(const Plane* planes, Sets&& sets, size_t count) {
     __m256i missing[2] = {};
     for (size_t k = 0; k < count; ++k) {
       const __m256i set = _mm256_set1_epi64x(static_cast<int64_t>(sets(k)));
-      const auto* halves = reinterpret_cast<const __m256i*>(planes + 2 * k);
+      const auto* halves = reinterpret_cast<const __m256i*>(planes + k);
       for (size_t half = 0; half < 2; ++half) {
-        missing[half] |=
-            _mm256_andnot_si256(_mm256_shuffle_epi8(set, halves[half]), halves[2 + half]);
+        missing[half] |= _mm256_shuffle_epi8(set, halves[half]) & halves[half];
       }
     }
     uint64_t fit = 0;
@@ -106,8 +105,7 @@ struct Avx2 : Portable {
   CPSOLVE_AVX2 static void add_letters(const uint32_t* bases, const uint8_t* letters,
                                        uint32_t* sums) {
     const __m256i wide = _mm256_cvtepu8_epi32(_mm_loadu_si64(letters));
-    *reinterpret_cast<__m256i_u*>(sums) =
-        _mm256_add_epi32(*reinterpret_cast<const __m256i_u*>(bases), wide);
+    store(sums, _mm256_add_epi32(load(bases), wide));
   }
 
   CPSOLVE_AVX2 static void intersect(const uint64_t* const* records, size_t count, size_t pages,
@@ -116,18 +114,76 @@ struct Avx2 : Portable {
         _mm256_set1_epi64x(static_cast<int64_t>(start.bits)) + _mm256_setr_epi64x(0, 64, 128, 192);
     size_t page = 0;
     do {
-      __m256i all = *reinterpret_cast<const __m256i_u*>(records[0] + 1 + page);
-      for (size_t k = 1; k < count; ++k)
-        all &= *reinterpret_cast<const __m256i_u*>(records[k] + 1 + page);
-      *reinterpret_cast<__m256i_u*>(bits + page) = all;
-      *reinterpret_cast<__m256i_u*>(starts + page) = start_of;
+      __m256i all = load(records[0] + 1 + page);
+      for (size_t k = 1; k < count; ++k) all &= load(records[k] + 1 + page);
+      store(bits + page, all);
+      store(starts + page, start_of);
       start_of += _mm256_set1_epi64x(256);
     } while ((page += 4) < pages);
+  }
+
+  CPSOLVE_AVX2 static void squeeze(ItemSets& sets, size_t first) {
+    sift<false>(sets, first, nullptr);
+  }
+
+  CPSOLVE_AVX2 static void take_lowest(ItemSets& sets, size_t first, Item* taken) {
+    sift<true>(sets, first, taken);
   }
 
   template <auto Loop, class... Arguments>
   CPSOLVE_AVX2 static void compiled(Arguments... arguments) {
     Loop(arguments...);
+  }
+
+ private:
+  CPSOLVE_AVX2 static __m256i load(const void* from) {
+    return _mm256_loadu_si256(static_cast<const __m256i_u*>(from));
+  }
+  CPSOLVE_AVX2 static void store(void* to, __m256i value) {
+    _mm256_storeu_si256(static_cast<__m256i_u*>(to), value);
+  }
+
+  CPSOLVE_AVX2 static __m256i count_bits(__m256i words) {
+    const __m256i in_nibble =
+        _mm256_broadcastsi128_si256(_mm_setr_epi8(0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4));
+    const __m256i nibble = _mm256_set1_epi8(15);
+    const __m256i low = _mm256_shuffle_epi8(in_nibble, words & nibble),
+                  high = _mm256_shuffle_epi8(in_nibble, _mm256_srli_epi64(words, 4) & nibble);
+    return _mm256_sad_epu8(_mm256_add_epi8(low, high), __m256i{});
+  }
+
+  template <bool Takes>
+  CPSOLVE_AVX2 static void sift(ItemSets& sets, size_t first, Item* taken) {
+    // For each pattern of empty sets among four, the order of half-words that packs the others.
+    static constexpr auto kPacking = [] {
+      std::array<std::array<uint32_t, 8>, 16> orders{};
+      for (uint32_t empty = 0; empty < 16; ++empty) {
+        for (uint32_t from = 0, to = 0; from < 8; ++from) {
+          if (!(empty >> from / 2 & 1)) orders[empty][to++] = from;
+        }
+      }
+      return orders;
+    }();
+    uint64_t* bits = sets.bits.data();
+    Item* starts = sets.starts.data();
+    std::fill_n(bits + sets.count, 4, 0);
+    size_t kept = first;
+    for (size_t i = first, end = sets.count; i < end; i += 4) {
+      __m256i set = load(bits + i);
+      const __m256i start = load(starts + i);
+      if constexpr (Takes) {
+        const __m256i below = _mm256_sub_epi64(set, _mm256_set1_epi64x(1));
+        store(taken + i - first, _mm256_add_epi64(start, count_bits(below & ~set)));
+        set &= below;
+      }
+      const auto empty = static_cast<uint32_t>(
+          _mm256_movemask_pd(_mm256_castsi256_pd(_mm256_cmpeq_epi64(set, __m256i{}))));
+      const __m256i order = load(kPacking[empty].data());
+      store(bits + kept, _mm256_permutevar8x32_epi32(set, order));
+      store(starts + kept, _mm256_permutevar8x32_epi32(start, order));
+      kept += 4 - static_cast<size_t>(std::popcount(empty));
+    }
+    sets.count = kept;
   }
 };
 

@@ -11,6 +11,9 @@
 namespace cpsolve {
 namespace {
 
+// First words are taken in batches that have about this many candidates under them.
+constexpr size_t kNodesAtOnce = 16 * kChunk;
+
 // A grid's mirror image satisfies the enforced tables only if the grid satisfies the unenforced.
 Formula with_unenforced(Formula formula, const Weave& weave, const Variables& mirror) {
   for (Table table : weave.unenforced) {
@@ -101,11 +104,18 @@ class JoinSearch::Walk {
   ~Walk() { progress_.nodes += nodes_; }
 
   void run() {
+    // Words with much under them go alone, since all of that then keeps to a few branches of each
+    // trie, and so stays in cache. Others go together, to fill the chunks.
     Items& firsts = levels_[0].candidates;
+    size_t together = 1;
     for (uint32_t row : slice_.first_rows) {
       const uint32_t word = built_.first_words.at(row);
       if (word != RowFinder::kNone) firsts.items[firsts.count++] = Item::of(0, word);
-      if (firsts.count == kChunk) extend(0, !plan_.mirror.empty());
+      if (firsts.count < together) continue;
+      const uint64_t before = nodes_;
+      extend(0, !plan_.mirror.empty());
+      together = std::clamp<size_t>(together * kNodesAtOnce / (nodes_ - before + 1), 1,
+                                    std::min(2 * together, kChunk));
     }
     extend(0, !plan_.mirror.empty());
   }
@@ -115,6 +125,19 @@ class JoinSearch::Walk {
     return steps_[step].spelling.data() + candidate.number() * steps_[step].variables.size();
   }
 
+  // The letter of a first word that halving compares with its mirror image.
+  struct Rival {
+    const uint32_t* precedence;
+    uint32_t rank;
+  };
+
+  Rival rival_of(size_t step, Item candidate, uint32_t position) const {
+    for (; step > 0; --step) candidate = levels_[step - 1].candidates.items[candidate.parent()];
+    const uint8_t* first = letters_of(0, candidate);
+    const auto& precedence = plan_.precedence[built_.corner ? first[*built_.corner] : 0];
+    return {precedence.data(), precedence[first[position]]};
+  }
+
   // Takes on the candidates that have been collected at a step. They are `tied` if, so far, they
   // agree with their mirror images, so that neither half has been chosen.
   void extend(size_t step, bool tied) {
@@ -122,22 +145,24 @@ class JoinSearch::Walk {
     keep_within_slice(step, candidates);
     if (!tied || !built_.pairs[step]) return search_under(step, tied);
 
-    const auto [in_first, in_this] = *built_.pairs[step];
-    Items still_tied;
-    keep_if(candidates, [&, own = in_first, mirrored = in_this](Item candidate, size_t) {
-      Item ancestor = candidate;
-      for (size_t above = step; above-- > 0;)
-        ancestor = levels_[above].candidates.items[ancestor.parent()];
-      const uint8_t* first = letters_of(0, ancestor);
-      const auto& precedence = plan_.precedence[built_.corner ? first[*built_.corner] : 0];
-      const uint32_t one = precedence[first[own]],
-                     other = precedence[letters_of(step, candidate)[mirrored]];
-      still_tied.items[still_tied.count] = candidate;
-      still_tied.count += one == other;
-      return one < other;
+    // Candidates with one parent have one first word, which is therefore traced only once.
+    Rival rivals[kChunk];
+    const size_t above = step ? step - 1 : 0;
+    for (size_t i = 0; i < levels_[above].candidates.count; ++i)
+      rivals[i] = rival_of(above, levels_[above].candidates.items[i], built_.pairs[step]->first);
+    const uint8_t* letters = steps_[step].spelling.data() + built_.pairs[step]->second;
+    const size_t length = steps_[step].variables.size();
+    Item still_tied[kChunk];
+    size_t ties = 0, place = 0;
+    keep_if(candidates, [&](Item candidate, size_t) {
+      const Rival rival = rivals[step ? candidate.parent() : place++];
+      const uint32_t other = rival.precedence[letters[candidate.number() * length]];
+      still_tied[ties] = candidate;
+      ties += rival.rank == other;
+      return rival.rank < other;
     });
     search_under(step, false);
-    std::copy_n(still_tied.items, candidates.count = still_tied.count, candidates.items);
+    std::copy_n(still_tied, candidates.count = ties, candidates.items);
     search_under(step, true);
   }
 

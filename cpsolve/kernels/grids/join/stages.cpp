@@ -92,7 +92,6 @@ void place(const Edges& edges, const Step& step, const Step& next, Level& level)
 
 template <class Path, size_t Width, bool IsRanged, bool IsStored>
 void open(const Step& next, Level& level) {
-  constexpr size_t kPlanes = Path::kLayout == Layout::kSplitLetters ? 2 : 1;
   const size_t width = Width ? Width : next.crossings.size();
   const size_t first = level.words.count, count = level.opening.count;
   const uint32_t* all_offsets = level.records.data();
@@ -113,7 +112,7 @@ void open(const Step& next, Level& level) {
     if constexpr (IsStored) {
       for (size_t k = 0; k < width; ++k) fit &= bitsets[key(k) + block];
     } else {
-      fit &= Path::scan(planes + block * width * kPlanes, key, width);
+      fit &= Path::scan(planes + block * width, key, width);
     }
     bits[i] = fit;
     starts[i] = {item.bits + block * (kBlockWords - 1)};
@@ -165,8 +164,10 @@ Stages stages_of(const Step& next) {
   Stages stages{Path::template compiled<place<Path, Width, IsRanged>>,
                 Path::template compiled<open<Path, Width, IsRanged, false>>,
                 is_straight ? hand_on<Width> : hand_on<0>, Path::template compiled<spread<Path>>};
-  if constexpr (Path::kLayout == Layout::kBitsets) {
-    if (!next.bitsets.empty()) stages.open = open<Path, Width, IsRanged, true>;
+  if (next.layout == Layout::kBitsets) {
+    stages.open = open<Portable, Width, IsRanged, true>;
+  } else if (next.layout != Path::kLayout) {
+    stages.open = open<Portable, Width, IsRanged, false>;
   }
   return stages;
 }
