@@ -1,7 +1,8 @@
 """Other grids than double squares: python -m benchmarks.grids --release PYTHON [--orca PATH]
 
 --orca is a program that takes a grid and a dictionary in rainjacket/orca-solver's formats, runs its
-solver on one thread with no shared-substring rule, and prints the number of fills.
+solver on one thread with no shared-substring rule, and prints the number of fills. A third
+argument is the most fills to find.
 """
 
 import argparse
@@ -10,16 +11,19 @@ import tempfile
 from pathlib import Path
 
 from benchmarks import harness
-from benchmarks.harness import check, on_release, race, report, run, word_list
+from benchmarks.harness import check, cpsolve, on_release, race, report, run, word_list
 from benchmarks.squares import SGB, SYMMETRIC, count
 
 BLOCKED = {"mini6": 997, "corner7": 0, "stair7": 426_618}
 SYMMETRIC_SQUARES = [(7, "scowl-80", 52_759), (8, "scowl-80", 25), (10, "scowl-95", 0)]
 
 
-def blocked_grid(name: str, *flags: str, jobs: int = 1) -> harness.Command:
-    grid = harness.data_folder() / "grids" / "small" / f"{name}.grid"
-    return count(grid, "scowl-70", "--orientations", "all", *flags, jobs=jobs)
+def small_grid(name: str) -> Path:
+    return harness.data_folder() / "grids" / "small" / f"{name}.grid"
+
+
+def blocked_grid(name: str, *flags: str) -> harness.Command:
+    return count(small_grid(name), "scowl-70", "--orientations", "all", *flags)
 
 
 def beside_release(
@@ -46,20 +50,34 @@ def blocked(arguments: argparse.Namespace) -> None:
     for name, fills in BLOCKED.items():
         joined = beside_release(arguments, name, blocked_grid(name), fills, 8)
         if arguments.orca:
-            orca = _orca(arguments.orca, name, fills)
+            orca = _orca(arguments.orca, small_grid(name), fills)
             general = run(blocked_grid(name, "--backend", "native:general"), fills)
             for engine, ours in (("join", joined), ("general", general)):
                 what = f"{name}, {engine}: against orca's {orca.seconds:.1f} s"
                 report(what, orca.seconds / ours.seconds, "x", at_least=1)
 
 
-def _orca(program: Path, name: str, fills: int) -> harness.Timing:
-    rows = (harness.data_folder() / "grids" / "small" / f"{name}.grid").read_text().upper().split()
+def first_fills(arguments: argparse.Namespace) -> None:
+    if not arguments.orca:
+        print("skipped: give --orca")
+        return
+    for grid in sorted((harness.data_folder() / "grids").glob("american-15-*.grid")):
+        (ours,) = race(
+            (cpsolve("solve", grid, "--words", word_list("scowl-70"), "--limit", 1), None)
+        )
+        orca = _orca(arguments.orca, grid, 1, 1)
+        report(
+            f"{grid.stem}: against orca's {orca.seconds:.2f} s", orca.seconds / ours.seconds, "x"
+        )
+
+
+def _orca(program: Path, grid_file: Path, fills: int, *limit: int) -> harness.Timing:
+    rows = grid_file.read_text().upper().split()
     with tempfile.TemporaryDirectory() as folder:
         grid, words = Path(folder, "grid"), Path(folder, "dict")
         grid.write_text("\n".join([f"{len(rows)} {len(rows[0])}", *rows, ""]))
         words.write_text(word_list("scowl-70").read_text().upper().replace("\n", ";50\n"))
-        return run([program, grid, words], fills)
+        return run([program, grid, words, *limit], fills)
 
 
 def symmetric_peer(arguments: argparse.Namespace) -> None:
@@ -83,12 +101,11 @@ def symmetric_peer(arguments: argparse.Namespace) -> None:
 
 def two_jobs(_: argparse.Namespace) -> None:
     """Each is long enough that starting and loading, which one core does, are a small part."""
-    stair = harness.data_folder() / "grids" / "small" / "stair7.grid"
     for what, command in [
         ("double", count(6, "top_english_words_mixed_100000")),
         ("symmetric", count(7, "scowl-95", *SYMMETRIC, "--top", 38_000)),
         ("cube", count(5, "scowl-70", "--model", "cube")),
-        ("blocked", count(stair, "scowl-80")),
+        ("blocked", count(small_grid("stair7"), "scowl-80")),
     ]:
         one = run(command)
         two = run([*command, "--jobs", 2], one.output)
@@ -101,5 +118,5 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--orca", type=Path)
     parser.add_argument("--wordsquares", type=Path, help="a binary of boblucas/wordsquares")
-    cases = [symmetric, cube, blocked, symmetric_peer, two_jobs]
+    cases = [symmetric, cube, blocked, first_fills, symmetric_peer, two_jobs]
     harness.main({case.__name__: case for case in cases}, parser)

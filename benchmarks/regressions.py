@@ -1,4 +1,4 @@
-"""Everyday jobs, beside the first release: python -m benchmarks.regressions --release PYTHON"""
+"""Usual jobs, beside the first release: python -m benchmarks.regressions --release PYTHON"""
 
 import argparse
 import sys
@@ -38,5 +38,34 @@ def everyday(arguments: argparse.Namespace) -> None:
             report(f"{what}: {new.seconds:.2f} s, over the release's", ratio, "x", at_most=1.05)
 
 
+def long_doubles(arguments: argparse.Namespace) -> None:
+    """Where the whole search takes too long, both sides search under the same first words.
+
+    They halve the search differently, so they find different numbers of squares there.
+    """
+    script = Path(__file__).with_name("sampled_first_words.py")
+
+    def whole(side: int) -> harness.Command:
+        return cpsolve("count", side, "--jobs", 1, "--backend", arguments.backend)
+
+    def sampled(side: int, name: str, gap: int) -> harness.Command:
+        return [sys.executable, "-P", script, side, word_list(name), gap, arguments.backend]
+
+    for what, command, expected, target in [
+        ("5x5, built-in", whole(5), 1_420_493, 1.3),
+        ("6x6, built-in", whole(6), 3588, 1.3),
+        ("7x7, built-in", whole(7), 0, 1.3),
+        ("8x8, built-in", whole(8), 0, 1),
+        ("5x5, a 37th of the guesses", sampled(5, "squareword-guesses", 37), None, 1.5),
+        ("8x8, a 3,000th of scowl-95", sampled(8, "scowl-95", 3000), 0, 1.5),
+        ("9x9, a 400th of scowl-95", sampled(9, "scowl-95", 400), 0, 1.5),
+    ]:
+        old, new = race((on_release(arguments, command), expected), (command, expected), rounds=2)
+        speed = old.seconds / new.seconds
+        report(f"{what}: {new.seconds:.1f} s, against the release", speed, "x", at_least=target)
+
+
 if __name__ == "__main__":
-    harness.main({"everyday": everyday})
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--backend", default="native", help="for long_doubles, such as native:avx2")
+    harness.main({"everyday": everyday, "long_doubles": long_doubles}, parser)

@@ -19,15 +19,16 @@ from benchmarks import harness
 from benchmarks.harness import cpsolve, report, run
 
 SIZES = (1500, 3000, 6000, 12_000, 24_000, 60_000)
-SIDES = (5, 7, 10)
+GRIDS = ((5, "double"), (7, "double"), (10, "double"), (7, "symmetric"), (10, "symmetric"))
 # Longer counts are predicted from a sample, and drawn hollow.
 MOST_SECONDS_TO_COUNT = 6
 
 # In a process of its own, so that its peak memory can be measured.
 PREDICT = """
 import sys, cpsolve
+side, words, kind = sys.argv[1:]
 try:
-    guess = cpsolve.estimate(cpsolve.Problem(*sys.argv[1:]), jobs=1, seconds=5)
+    guess = cpsolve.estimate(cpsolve.Problem(side, words, kind=kind), jobs=1, seconds=5)
     print(guess.seconds, guess.count, guess.share_sampled)
 except cpsolve.Incomplete:
     print("inf inf 0")  # not even the smallest cubes finish
@@ -49,18 +50,20 @@ def english_like(length: int, size: int) -> list[str]:
     return list(words)[:size]
 
 
-def measure(side: int, words: list[str]) -> tuple[float, bool]:
+def measure(side: int, words: list[str], kind: str = "double") -> tuple[float, bool]:
     """Reports a one-job count. Returns its seconds, and whether they were only predicted."""
-    what = f"{side}x{side}, {len(words):,} words"
+    what = f"{kind} {side}x{side}, {len(words):,} words"
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "words.txt")
         file.write_text("\n".join(words))
-        timing = run([sys.executable, "-c", PREDICT, side, file])
+        timing = run([sys.executable, "-c", PREDICT, side, file, kind])
         seconds, count, share = map(float, timing.output.split())
         is_long = seconds > MOST_SECONDS_TO_COUNT
         if not is_long:
             exact = int(count) if share == 1 else None
-            timing = run(cpsolve("count", side, "--words", file, "--jobs", 1), exact)
+            timing = run(
+                cpsolve("count", side, "--words", file, "--kind", kind, "--jobs", 1), exact
+            )
             seconds = timing.seconds
     report(f"{what}{' (predicted)' if is_long else ''}", seconds, "s")
     report(f"{what}, peak memory", timing.megabytes, "MB")
@@ -70,14 +73,14 @@ def measure(side: int, words: list[str]) -> tuple[float, bool]:
 def lists(arguments: argparse.Namespace) -> None:
     figure = Figure(figsize=(7, 4.5), layout="constrained")
     axes = figure.add_subplot(xscale="log", yscale="log", xlabel="words", ylabel="seconds, one job")
-    for side in SIDES:
+    for side, kind in GRIDS:
         words = english_like(side, max(SIZES))
-        points = [(size, *measure(side, words[:size])) for size in SIZES]
+        points = [(size, *measure(side, words[:size], kind)) for size in SIZES]
         sizes, seconds, predicted = zip(*(p for p in points if p[1] < math.inf), strict=True)
         # The smallest sizes measure little but start-up.
         slope, _ = linear_regression(*([math.log(x) for x in xs[-3:]] for xs in (sizes, seconds)))
-        report(f"{side}x{side}: slope over the three largest sizes", slope)
-        (line,) = axes.plot(sizes, seconds, label=f"{side}×{side}: slope {slope:.1f}")
+        report(f"{kind} {side}x{side}: slope over the three largest sizes", slope)
+        (line,) = axes.plot(sizes, seconds, label=f"{kind} {side}×{side}: slope {slope:.1f}")
         faces = ["white" if is_predicted else line.get_color() for is_predicted in predicted]
         axes.scatter(sizes, seconds, facecolors=faces, edgecolors=line.get_color(), zorder=3)
     axes.set_xticks(SIZES, [f"{size:,}" for size in SIZES])

@@ -12,7 +12,7 @@ from cpsolve.formula.primitives import Formula, Table
 from cpsolve.search.row_sets import RowSets, members
 
 # The native search takes about a minute over this many words. Blocks slow it down.
-_MOST_WORDS_TRIED, _MOST_WITH_BLOCKS = 4e10, 2e9
+_MOST_WORDS_TRIED, _MOST_WITH_BLOCKS = 4e10, 1e10
 
 # A population that dies with more than this many letters to go has seen too little to judge by.
 _MOST_LETTERS_UNSEEN = 50

@@ -13,7 +13,7 @@ from problems import problems_with_a_tree, problems_with_rules, rectangles
 from small_lists import THREES
 
 import cpsolve
-from cpsolve.backends.native import join, planning
+from cpsolve.backends.native import general, join, planning
 from cpsolve.kernels import _grids
 
 pytestmark = pytest.mark.filterwarnings("ignore::cpsolve.Notice")
@@ -102,6 +102,18 @@ def test_a_range_of_more_blocks_than_a_summary_s_window(spec):
     assert cpsolve.count(problem, backend=InOrder(spec, [0, 1])) == expected > 0
 
 
+@pytest.mark.parametrize("max_bytes", [0, 2**30])
+@pytest.mark.parametrize("letters", [32, 33, 64])
+def test_alphabets_at_the_limits_of_each_layout(monkeypatch, letters, max_bytes):
+    monkeypatch.setattr(join, "MAX_INDEX_BYTES", max_bytes)
+    alphabet = [chr(0x4E00 + n) for n in range(letters)]
+    pairs = random.Random(letters).sample(list(map("".join, product(alphabet, repeat=2))), 300)
+    words = {*pairs, *(letter * 2 for letter in alphabet)}
+    expected = sum({a + c, b + d} <= words for a, b in words for c, d in words)
+    problem = cpsolve.square(2, sorted(words), kind="any", orientations="all")
+    assert [cpsolve.count(problem, backend=spec) for spec in PATHS] == [expected] * len(PATHS)
+
+
 def test_words_that_are_nearly_all_alike_are_indexed_and_can_be_stopped():
     places = combinations(range(34), 2)
     words = ["".join("b" if n in pair else "a" for n in range(34)) for pair in places]
@@ -133,7 +145,8 @@ def test_auto_joins_small_grids_whatever_their_rules(make_rule):
     assert engine_of(problem.add(make_rule(problem))) == "native:join"
 
 
-def test_auto_propagates_a_tight_global_rule_and_a_large_alphabet():
+def test_auto_propagates_a_tight_global_rule_and_a_large_alphabet(monkeypatch):
+    monkeypatch.setattr(general.GeneralSolver, "run", lambda *_: None)  # the search is long
     rng = random.Random(0)
     words = ["".join(rng.sample("abcdefghijklmnopqrstuvwxy", 5)) for _ in range(9000)]
     problem = cpsolve.square(5, words)
