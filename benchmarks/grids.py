@@ -62,9 +62,7 @@ def first_fills(arguments: argparse.Namespace) -> None:
         print("skipped: give --orca")
         return
     for grid in sorted((harness.data_folder() / "grids").glob("american-15-*.grid")):
-        (ours,) = race(
-            (cpsolve("solve", grid, "--words", word_list("scowl-70"), "--limit", 1), None)
-        )
+        ours = run(cpsolve("solve", grid, "--words", word_list("scowl-70"), "--limit", 1))
         orca = _orca(arguments.orca, grid, 1, 1)
         report(
             f"{grid.stem}: against orca's {orca.seconds:.2f} s", orca.seconds / ours.seconds, "x"
