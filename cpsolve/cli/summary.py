@@ -11,6 +11,8 @@ from cpsolve.cli.run_options import RunFlags
 
 # Within these, an explanation may take as long as the search did.
 _LEAST_SECONDS_TO_EXPLAIN, _MOST_SECONDS_TO_EXPLAIN = 1.5, 10.0
+# A grid that is much harder without its rules would only keep the user waiting.
+_LEAST_PATIENCE = 0.4
 
 
 @contextmanager
@@ -42,11 +44,18 @@ def say_why_empty(problem: Problem, backend: str, flags: RunFlags) -> None:
 @functools.cache  # a page and the summary both ask
 def why_empty(problem: Problem, backend: str, flags: RunFlags) -> str | None:
     ending.cancel_alarm()
-    now = time.monotonic()
-    seconds = min(max(now - ending.STARTED, _LEAST_SECONDS_TO_EXPLAIN), _MOST_SECONDS_TO_EXPLAIN)
+    taken = time.monotonic() - ending.STARTED
+    seconds = min(max(taken, _LEAST_SECONDS_TO_EXPLAIN), _MOST_SECONDS_TO_EXPLAIN)
     if (left := flags.seconds_left) is not None:
         seconds = min(seconds, left)
-    return explain(problem, backend=backend, time_limit=seconds, jobs=flags.jobs, has_no_fill=True)
+    return explain(
+        problem,
+        backend=backend,
+        time_limit=seconds,
+        jobs=flags.jobs,
+        has_no_fill=True,
+        patience=max(taken, _LEAST_PATIENCE),
+    )
 
 
 def elapsed() -> str:

@@ -80,6 +80,13 @@ class RunOptions:
         report = self.progress
         return replace(self, progress=report and (lambda p: report(replace(p, stage=stage))))
 
+    def within(self, seconds: float | None) -> "RunOptions":
+        """The same options, but ending no later than so many seconds from now."""
+        now = time.monotonic()
+        if seconds is None or now + seconds >= self.deadline:
+            return self
+        return replace(self, time_limit=seconds, started=now)
+
     def check_time(self) -> None:
         if time.monotonic() >= self.deadline:
             raise Incomplete(Status.OUT_OF_TIME)

@@ -26,22 +26,26 @@ def explain(
     time_limit: float | None = 10,
     jobs: int | None = None,
     has_no_fill: bool = False,
+    patience: float | None = None,
 ) -> str | None:
     """Why a problem has no fill: a slot that no word fits, a word given twice, or the fewest rules,
     or parts of rules, that conflict.
 
     None if it has a fill, or if the time runs out before anything is known. If a search has
-    shown that it `has_no_fill`, say so, to spare another.
+    shown that it `has_no_fill`, say so, to spare another. It also gives up when any one of its
+    searches without some rules takes more than `patience` seconds.
     """
     statement = replace(statement_of(problem), objective=None)
     search = find_backend(backend), RunOptions(jobs, time_limit)
     with suppress(Incomplete):
         if has_no_fill or not _has_fill(statement, *search):
-            return _why_empty(statement, *search)
+            return _why_empty(statement, *search, patience)
     return None
 
 
-def _why_empty(statement: Statement, backend: Backend, options: RunOptions) -> str | None:
+def _why_empty(
+    statement: Statement, backend: Backend, options: RunOptions, patience: float | None
+) -> str | None:
     reason = options.in_time(lambda: next(_plain_reasons(statement), None))
 
     def still_fails(demands: Sequence[Demand]) -> bool:
@@ -55,7 +59,7 @@ def _why_empty(statement: Statement, backend: Backend, options: RunOptions) -> s
         return (
             options.in_time(lambda: reason in _plain_reasons(smaller))
             if reason
-            else not _has_fill(smaller, backend, options)
+            else not _has_fill(smaller, backend, options.within(patience))
         )
 
     everything: list[Demand] = [*_smallest_parts(statement.added_rules), *statement.predicates]

@@ -29,8 +29,8 @@ def test_an_objective_that_prefers_the_larger_orientation(backend):
 
 def test_an_optimum_cut_short_is_not_proved():
     problem = cpsolve.square(6, kind="any")
-    problem.maximize(problem.occurrences("e"))
-    assert cpsolve.optimize(problem, time_limit=3).proved is False
+    problem.maximize(problem.weighted({"e": 1, "s": 1, "t": 1, "r": 1, "a": 1}))  # takes minutes
+    assert cpsolve.optimize(problem, backend="native:general", time_limit=3).proved is False
 
 
 def test_no_fill_has_no_optimum():
@@ -78,3 +78,10 @@ def test_explain_names_the_given_entries(tmp_path, rows, reason):
     (tmp_path / "grid").write_text(rows.replace(" ", "\n"))
     words = [*THREES, "aha", "tot", "eve"]
     assert cpsolve.explain(cpsolve.Problem(tmp_path / "grid", words)).startswith(reason)
+
+
+def test_an_explanation_gives_up_on_a_search_that_outlasts_its_patience():
+    problem = cpsolve.square(3, cpsolve.load_words().top(300))
+    problem.add(problem.occurrences("q") + problem.occurrences("z") == 2, problem.includes("the"))
+    assert cpsolve.explain(problem, has_no_fill=True, patience=60)
+    assert cpsolve.explain(problem, has_no_fill=True, patience=0) is None
