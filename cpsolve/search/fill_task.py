@@ -3,7 +3,7 @@
 import json
 import threading
 from array import array
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
@@ -19,9 +19,12 @@ from cpsolve.problem.automorphisms import Permutation
 from cpsolve.problem.fill import Fill
 from cpsolve.problem.statement import Statement
 from cpsolve.search.cubes import split
+from cpsolve.search.screen import ImageScreen
 
 # Up to this limit, the search aims at its first fills rather than at finishing.
 _FEW = 1000
+# A search that sends its fills in smaller batches leaves time to evaluate each.
+_FEWEST_SCREENED = 50
 
 
 class FillTask(Task):
@@ -114,19 +117,33 @@ class FillTask(Task):
         if not self._has_filter:
             yield batch
             return
-        statement = self.statement
-        for place, fill in enumerate(self.fills(batch)):
+        statement, letters = self.statement, self._letters_by_cell(batch)
+        doubtful: Iterable[int] = range(batch.size)
+        if batch.size >= _FEWEST_SCREENED and not statement.predicates:
+            doubtful = self._screen.doubtful(letters)
+        start = 0
+        for place in doubtful:
+            fill = statement.fill(tuple([each[place] for each in letters]))
             is_kept = statement.passes_predicates(fill) and not any(
                 statement.smaller_images(fill, self.unsettled)
             )
-            yield batch.slice(place, place + is_kept)
+            yield batch.slice(start, place + is_kept)
+            start = place + 1
+        if start < batch.size:
+            yield batch.slice(start, batch.size)
+
+    @cached_property
+    def _screen(self) -> ImageScreen:
+        return ImageScreen(self.statement, self.unsettled)
 
     def fills(self, batch: Batch) -> Iterator[Fill]:
+        return map(self.statement.fill, zip(*self._letters_by_cell(batch), strict=True))
+
+    def _letters_by_cell(self, batch: Batch) -> list[list[str]]:
         formula = self.formula
         width = formula.letter_variables
         values = list(map(formula.alphabet.__getitem__, array(formula.typecode, batch.records)))
-        letters = zip(*(values[variable::width] for variable in formula.cells), strict=True)
-        return map(self.statement.fill, letters)
+        return [values[variable::width] for variable in formula.cells]
 
 
 def check_storable(statement: Statement) -> None:

@@ -29,7 +29,7 @@ def test_an_objective_that_prefers_the_larger_orientation(backend):
 
 def test_an_optimum_cut_short_is_not_proved():
     problem = cpsolve.square(6, kind="any")
-    problem.maximize(problem.weighted({"e": 1, "s": 1, "t": 1, "r": 1, "a": 1}))  # takes minutes
+    problem.maximize(problem.distinct_letters())  # on this engine, it takes minutes
     assert cpsolve.optimize(problem, backend="native:general", time_limit=3).proved is False
 
 
