@@ -185,5 +185,6 @@ def _write_files(patterns: Iterator[Pattern], folder: Path) -> Iterator[Pattern]
     if earlier := next(folder.glob("pattern-*.grid"), None):
         raise InputError(f"{earlier} exists already: choose another folder, or empty this one")
     for number, pattern in enumerate(patterns, 1):
-        (folder / f"pattern-{number}.grid").write_text(f"{pattern}\n", encoding="ascii")
+        with (folder / f"pattern-{number}.grid").open("x", encoding="ascii") as file:
+            print(pattern, file=file)
         yield pattern
