@@ -4,7 +4,7 @@ import math
 from collections import Counter, defaultdict
 from operator import add, itemgetter
 
-from cpsolve.formula.primitives import Formula, Table, Variables
+from cpsolve.formula.primitives import Formula, Table, Variables, letter_tables
 
 # Weighing a table reads all its rows, so only those with the fewest are weighed.
 _MOST_WEIGHED = 16
@@ -52,8 +52,7 @@ def narrowest_first(formula: Formula) -> Variables:
         # Symmetry breaking halves the work only if it bites from the start.
         return sum(scales.weigh(table)) * (1 if tie_breakers.isdisjoint(table.variables) else 0.5)
 
-    letters = range(formula.letter_variables)
-    tables = [table for table in formula.word_tables if max(table.variables) in letters]
+    tables = letter_tables(formula)
     tables.sort(key=lambda table: (len(table.variables) < 2, len(table.rows)))
     if formula.rectangle is not None:
         tables[:_MOST_WEIGHED] = sorted(tables[:_MOST_WEIGHED], key=work)

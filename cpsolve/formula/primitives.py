@@ -157,6 +157,11 @@ class Cube:
         return cls(lines[0], tuple(lines[1:]))
 
 
+def letter_tables(formula: Formula) -> list[Table]:
+    """The word tables that have no derived variable."""
+    return [t for t in formula.word_tables if max(t.variables) < formula.letter_variables]
+
+
 def inputs_of(definition: Definition) -> Variables:
     if isinstance(definition, Threshold):
         return tuple(dict.fromkeys(term.variable for term in definition.terms))

@@ -22,7 +22,7 @@ from cpsolve.backends.clauses.encode import encode, has_repeat
 from cpsolve.backends.clauses.tables import LONGEST_PROJECTED, Template, projection
 from cpsolve.backends.sat.oracle import Oracle
 from cpsolve.backends.sat.payoff import lead_table
-from cpsolve.formula.primitives import Cube, Formula, Row, Rows, Table, Variables
+from cpsolve.formula.primitives import Cube, Formula, Row, Rows, Table, Variables, letter_tables
 
 # How many letters a pair of letters may allow, and still earn a clause. The pivot's cells are
 # always known, so pairs that include one of them propagate far more often than the others.
@@ -52,7 +52,7 @@ class FreshSolver(Solver):
         self._formula = formula
         self._name = name
         self._seed = seed
-        tables = [t for t in formula.word_tables if max(t.variables) < formula.letter_variables]
+        tables = letter_tables(formula)
         self._lead = lead_table(formula, order)
         lead = set(self._lead.variables)
         short = [t for t in tables if len(t.variables) <= LONGEST_PROJECTED and t is not self._lead]

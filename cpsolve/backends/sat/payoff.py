@@ -5,7 +5,7 @@ from collections import Counter
 from operator import itemgetter
 
 from cpsolve.backends.clauses.tables import LONGEST_PROJECTED
-from cpsolve.formula.primitives import Formula, Table, Variables
+from cpsolve.formula.primitives import Formula, Table, Variables, letter_tables
 
 # Loading grows with the rows of a table, and searching with the partial fills under a word. The
 # two methods took equally long near this many partial fills for each row.
@@ -21,7 +21,7 @@ def lead_table(formula: Formula, order: Variables) -> Table:
 
 def fresh_solvers_pay(formula: Formula) -> bool:
     """Only on full rectangles: elsewhere, one bad pair of first words can trap a search."""
-    tables = [t for t in formula.word_tables if max(t.variables) < formula.letter_variables]
+    tables = letter_tables(formula)
     rows = max(len(table.rows) for table in tables)
     if formula.rectangle is None or rows < _FEWEST_ROWS:
         return False
