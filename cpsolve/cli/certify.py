@@ -42,6 +42,6 @@ def command(
     best = "" if certificate.value is None else f" with the best value, {certificate.value:,},"
     terminal.note(
         f"{terminal.counted(certificate.fills, 'fill')}{best} and a proof that there is no other, "
-        f"in {summary.elapsed()}\nto check it, give the same problem to "
-        f"`cpsolve verify --certificate {output}`"
+        f"in {summary.elapsed()}\nto check it, run `cpsolve verify` with the same shape, "
+        f"words and rules, and `--certificate {output}`"
     )

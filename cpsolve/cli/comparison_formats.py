@@ -4,11 +4,13 @@ import csv
 import dataclasses
 import io
 import json
+import math
 import os
 import platform
+import shutil
 import sys
 from collections.abc import Callable, Mapping, Sequence
-from itertools import groupby
+from itertools import groupby, islice
 from pathlib import Path
 
 import cpsolve
@@ -57,23 +59,33 @@ _SHOWN_ONLY_IF_KNOWN = ("value", "bound", "range s", "conflicts", "nodes")
 
 
 def as_text(results: Sequence[Measurement]) -> str:
-    columns = {
-        name: cell
+    """On a terminal, the columns that do not fit go on in further tables."""
+    widths = {
+        name: max(len(name), *(len(cell(m)) for m in results))
         for name, cell in _COLUMNS.items()
         if name not in _SHOWN_ONLY_IF_KNOWN or any(cell(m) != "-" for m in results)
     }
-    widths = [max(len(name), *(len(cell(m)) for m in results)) for name, cell in columns.items()]
+    room = shutil.get_terminal_size().columns if sys.stdout.isatty() else math.inf
+    first, *others = widths
+    tables = [[first]]
+    for name in others:
+        if tables[-1][1:] and sum(widths[each] + 2 for each in tables[-1]) + widths[name] > room:
+            tables.append([first])
+        tables[-1].append(name)
 
-    def row(first: str, *others: str) -> str:
-        return "  ".join([first.ljust(widths[0]), *map(str.rjust, others, widths[1:])])
+    def row(names: Sequence[str], cells: Sequence[str]) -> str:
+        aligned = (cell.rjust(widths[name]) for name, cell in zip(names, cells, strict=True))
+        return "  ".join([cells[0].ljust(widths[first]), *islice(aligned, 1, None)])
 
-    lines = [row(*columns)]
+    lines: list[str] = []
     has_several = len({m.problem for m in results}) > 1
-    for problem, rivals in groupby(results, key=lambda m: m.problem):
-        lines += [f"\n{problem}"] * has_several
-        for m in rivals:
-            lines.append(row(*(cell(m) for cell in columns.values())))
-            lines += [f"  {m.error}"] * bool(m.error)
+    for names in tables:
+        lines += [""] * bool(lines) + [row(names, names)]
+        for problem, rivals in groupby(results, key=lambda m: m.problem):
+            lines += [f"\n{problem}"] * has_several
+            for m in rivals:
+                lines.append(row(names, [_COLUMNS[name](m) for name in names]))
+                lines += [f"  {m.error}"] * bool(m.error and names is tables[0])
     for name, slope in slopes(results).items():
         own = [m for m in results if name.endswith((m.backend, m.spec))]
         is_noise = max(m.solving_seconds or 0 for m in own) < _SECONDS_ABOVE_NOISE

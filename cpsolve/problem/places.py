@@ -4,7 +4,7 @@ import re
 from abc import abstractmethod
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
-from typing import Any, NamedTuple, overload
+from typing import Any, NamedTuple, NoReturn, overload
 
 from cpsolve.errors import InputError
 from cpsolve.problem.fill import Place
@@ -72,6 +72,11 @@ class _Ordered(Place):
 
     def __ge__(self, other: "Place | str") -> Rule:
         return self._before(">=", other)
+
+    def __ror__(self, other: object) -> NoReturn:
+        raise TypeError("& and | bind more tightly than == and <: put each comparison in brackets")
+
+    __rand__ = __ror__
 
 
 class Cell(_Ordered):

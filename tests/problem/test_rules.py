@@ -214,3 +214,10 @@ def test_wide_and_combining_letters_line_up():
     (fill,) = cpsolve.solve(cpsolve.square(2, words))
     assert str(fill) == "中 a\nn̈  文"
     assert fill._repr_html_().count("<td") == 4
+
+
+def test_comparisons_joined_without_brackets_are_told_to_use_them():
+    p = cpsolve.square(2, ["ab"])
+    for join in (lambda: p[0, 0] == "a" | p[0, 1] == "b", lambda: p[0, 0] == "a" & p[0, 1] == "b"):
+        with pytest.raises(TypeError, match="in brackets"):
+            join()
