@@ -9,7 +9,7 @@ from cpsolve.backends.native.bridge import Converter
 from cpsolve.backends.native.cases import disjunctions
 from cpsolve.backends.native.join import Choices, case_tables
 from cpsolve.backends.native.order import Route, Router
-from cpsolve.formula.primitives import Formula, Table, Variables
+from cpsolve.formula.primitives import Formula, Table, Variables, letter_tables
 from cpsolve.formula.symmetry import is_symmetric
 from cpsolve.kernels import _grids
 
@@ -40,8 +40,7 @@ def fits_join(formula: Formula) -> bool:
 
 def plan_join(formula: Formula, convert: Converter) -> list[Case]:
     """The cheapest way, by the estimates: whole, halved, or in disjoint cases."""
-    letters = formula.letter_variables
-    lines = [table for table in formula.word_tables if max(table.variables) < letters]
+    lines = letter_tables(formula)
     used = _pruning(formula, lines)
     ways = []
     if halved := _halved(formula, used):
