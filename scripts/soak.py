@@ -46,6 +46,7 @@ SIGNALS = (*[signal.SIGKILL] * 4, signal.SIGTERM, signal.SIGHUP)
 KILLS_PER_RUN = 8
 KILLS_PER_SHARE = 50
 PROBLEMS_PER_SHARE = 500
+SECONDS_PER_PROBLEM = 60
 
 Tally = Counter[str]
 
@@ -156,9 +157,13 @@ def problems(number: int, seed: str, backends: list[str]) -> Tally:
     for place, (problem, alphabet) in enumerate(islice(random_problems(seed), number)):
         truth = all_fills(problem, alphabet)
         for backend in backends:
-            run = cpsolve.solve(problem, backend=backend, jobs=1)
-            if (found := sorted(fill.letters for fill in run)) != truth:
-                case = f"problem {place} of random_problems({seed!r})"
+            case = f"problem {place} of random_problems({seed!r})"
+            run = cpsolve.solve(problem, backend=backend, jobs=1, time_limit=SECONDS_PER_PROBLEM)
+            try:
+                found = sorted(fill.letters for fill in run)
+            except cpsolve.Incomplete as stop:
+                raise Fault(f"{backend} did not finish {case}: {stop}") from stop
+            if found != truth:
                 raise Fault(f"{run.backend} gave {found}, not {truth}, for {case}")
             tally[f"searches on {run.backend}"] += 1
         tally.update({"problems": 1, "problems with a fill": int(bool(truth)), "fills": len(truth)})

@@ -73,6 +73,15 @@ def test_disjoint_cases_cover_the_search_once(case, cubes):
         assert fills_on("native:join", problem, cubes) == all_fills(problem, alphabet)
 
 
+def test_planning_cases_does_not_follow_every_path_through_shared_definitions():
+    problem = cpsolve.square(2, ["aa", "ab", "ba", "bb"], kind="any")
+    values = {"aa": -1, "ab": 10**9, "ba": 2 * 10**9 + 5, "bb": 0}
+    wide = cpsolve.maximum([sum(slot.value(values) for slot in problem.slots), 1])  # 33 bits
+    problem.add(wide > 3 * cpsolve.maximum(slot.occurrences("b") for slot in problem.slots))
+    run = cpsolve.solve(problem, backend="native:join", time_limit=60)
+    assert sorted(fill.letters for fill in run) == all_fills(problem, "ab")
+
+
 @settings(max_examples=40)
 @given(st.randoms(use_true_random=True), ORDERS, CUBES, st.sampled_from([0, 2**30]))
 def test_lists_that_cross_block_boundaries(rng, order, cubes, max_bytes):
