@@ -7,9 +7,16 @@ import psutil
 from support import COMMAND
 
 
+class Command(subprocess.Popen):
+    def __exit__(self, failure, *details):
+        if failure:  # or a test that finds a hang would hang too
+            self.kill()
+        return super().__exit__(failure, *details)
+
+
 def start(*arguments, **options):
     options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True, **options}
-    return subprocess.Popen([*COMMAND, *map(str, arguments)], **options)
+    return Command([*COMMAND, *map(str, arguments)], **options)
 
 
 def wait_until(condition, seconds=60):
