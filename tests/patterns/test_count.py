@@ -94,6 +94,7 @@ def test_a_kernel_stops_in_the_middle_of_a_unit(task):
         task.start()(b"+++++++++", emit)
 
 
+@pytest.mark.filterwarnings("ignore::cpsolve.Notice")
 def test_checkpoint_carries_on(tmp_path):
     class Enough(Exception):
         pass
