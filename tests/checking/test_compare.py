@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import re
 import shlex
 import sys
 import time
@@ -30,7 +31,7 @@ def test_json_has_every_figure(tmp_path):
 def test_out_of_time_has_no_count_and_is_no_failure():
     result = cli("compare", 6, "--backends", "native", "--time-limit", 1)
     assert result.returncode == 0
-    assert "out of time  >= " in result.stdout
+    assert re.search(r"out of time +>= \d", result.stdout)
     assert "--top" in result.stderr
 
 
