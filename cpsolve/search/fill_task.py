@@ -117,13 +117,13 @@ class FillTask(Task):
         if not self._has_filter:
             yield batch
             return
-        statement, letters = self.statement, self._letters_by_cell(batch)
+        statement, letters = self.statement, _Letters(self.formula, batch)
         doubtful: Iterable[int] = range(batch.size)
         if batch.size >= _FEWEST_SCREENED and not statement.predicates:
-            doubtful = self._screen.doubtful(letters)
+            doubtful = self._screen.doubtful(letters.in_cell)
         start = 0
         for place in doubtful:
-            fill = statement.fill(tuple([each[place] for each in letters]))
+            fill = statement.fill(letters.of_fill(place))
             is_kept = statement.passes_predicates(fill) and not any(
                 statement.smaller_images(fill, self.unsettled)
             )
@@ -137,13 +137,26 @@ class FillTask(Task):
         return ImageScreen(self.statement, self.unsettled)
 
     def fills(self, batch: Batch) -> Iterator[Fill]:
-        return map(self.statement.fill, zip(*self._letters_by_cell(batch), strict=True))
+        by_cell = map(_Letters(self.formula, batch).in_cell, range(len(self.formula.cells)))
+        return map(self.statement.fill, zip(*by_cell, strict=True))
 
-    def _letters_by_cell(self, batch: Batch) -> list[list[str]]:
-        formula = self.formula
-        width = formula.letter_variables
-        values = list(map(formula.alphabet.__getitem__, array(formula.typecode, batch.records)))
-        return [values[variable::width] for variable in formula.cells]
+
+class _Letters:
+    """The letters of a batch, decoded on demand, since the filter reads few of them."""
+
+    def __init__(self, formula: Formula, batch: Batch) -> None:
+        self._alphabet, self._variables = formula.alphabet, formula.cells
+        self._width = formula.letter_variables
+        self._codes = array(formula.typecode, batch.records)
+
+    def in_cell(self, cell: int) -> list[str]:
+        alphabet = self._alphabet
+        return [alphabet[code] for code in self._codes[self._variables[cell] :: self._width]]
+
+    def of_fill(self, place: int) -> tuple[str, ...]:
+        alphabet, width = self._alphabet, self._width
+        codes = self._codes[place * width : (place + 1) * width]
+        return tuple([alphabet[codes[variable]] for variable in self._variables])
 
 
 def check_storable(statement: Statement) -> None:

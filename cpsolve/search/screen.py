@@ -1,6 +1,6 @@
 """Telling in bulk that most fills have no other orientation, which spares evaluating the rules."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import compress, count
 
 from cpsolve.formula.passes import simplified
@@ -32,10 +32,10 @@ class ImageScreen:
             allowed = {tuple(map(formula.alphabet.__getitem__, row)) for row in lines[line]}
             self._tests.append((images[line], allowed))
 
-    def doubtful(self, letters_by_cell: Sequence[Sequence[str]]) -> list[int]:
+    def doubtful(self, letters_in: Callable[[int], Sequence[str]]) -> list[int]:
         """The places, in order, of the fills of which some image may be a solution."""
         places: set[int] = set()
         for cells, allowed in self._tests:
-            words = zip(*(letters_by_cell[cell] for cell in cells), strict=True)
+            words = zip(*map(letters_in, cells), strict=True)
             places.update(compress(count(), map(allowed.__contains__, words)))
         return sorted(places)
