@@ -9,7 +9,7 @@ from typing import NamedTuple
 from cpsolve import kernels
 from cpsolve.backends.base import Backend
 from cpsolve.backends.registry import find_backend, find_backends
-from cpsolve.checking.contest import DEFAULT_BACKENDS, DEFAULT_SECONDS, carrying_on
+from cpsolve.checking.contest import DEFAULT_BACKENDS, DEFAULT_SECONDS
 from cpsolve.checking.faults import faults
 from cpsolve.checking.unlowered import fills_by_evaluators
 from cpsolve.errors import Incomplete, InputError, Status, notify
@@ -148,9 +148,12 @@ def _check(
     differing = 0
     with closing(Tally()) as tally:
         for number, backend in enumerate(backends):
-            run = Run(start(backend).within(stage=backend.spec))
-            with run, carrying_on(backend.spec):
-                tally.add(number, (fill.letters for fill in run))
+            with Run(start(backend).within(stage=backend.spec)) as run:
+                try:
+                    tally.add(number, (fill.letters for fill in run))
+                except Incomplete as error:  # a result, which must not cost the others theirs
+                    if error.status is not Status.OUT_OF_TIME:
+                        notify(f"{backend.spec} did not finish: {error.reason}")
             outcomes.append(Outcome(run.backend, run.status or Status.INTERRUPTED, run.found))
             if report:
                 report(outcomes[-1])

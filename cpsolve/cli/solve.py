@@ -1,6 +1,5 @@
 """cpsolve solve"""
 
-import os
 import sys
 from functools import partial
 from typing import Annotated
@@ -17,6 +16,7 @@ from cpsolve.cli.run_options import (
     PartOption,
     RunFlags,
     SeedOption,
+    check_apart,
     parse_part,
 )
 from cpsolve.output.formats import ONE_FILL_FORMATS
@@ -47,11 +47,10 @@ def command(
     if everything and limit is not None:
         raise InputError("give --limit or --all, not both")
     destination = out.destination([*problem_options.input_files, checkpoint])
+    check_apart(checkpoint, destination)
     if checkpoint is not None:
         if not isinstance(destination, str):
             raise InputError("--checkpoint needs -o FILE, so that each fill is written just once")
-        if os.path.realpath(checkpoint) == os.path.realpath(destination):
-            raise InputError("--checkpoint and -o must be different files")
     elif out.format in ONE_FILL_FORMATS and out.folder is None and (limit is None or limit > 1):
         limit = 2  # aims the search at its first fills; at 1, the writer would not mention the rest
     is_on_screen = out.output is None and out.folder is None and sys.stdout.isatty()

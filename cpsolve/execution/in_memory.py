@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Self
 
 from cpsolve.execution.events import Done, Send
-from cpsolve.execution.task import DoPart, ForeignPlan, Plan, Stored, Task
+from cpsolve.execution.task import DoPart, Plan, Task
 
 
 class InMemoryTask(Task):
@@ -16,12 +16,6 @@ class InMemoryTask(Task):
 
     def plan(self, jobs: int, small_parts: bool) -> Plan:
         return Plan("threads", 1, [b"%d" % n for n in range(self._parts)], [1] * self._parts)
-
-    def identity(self) -> str:
-        return f"in memory, at {id(self)}"
-
-    def resume(self, stored: Stored) -> None:
-        raise ForeignPlan
 
     def worker(self) -> Self:
         return self

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeAlias
 
 from cpsolve.errors import InputError, option
 from cpsolve.execution.budget import Budget
@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
     from cpsolve.execution.checkpoint import Checkpoint
 
+Scheduler: TypeAlias = "str | Client | None"
+
 MAX_JOBS = 1024
 MAX_SHARES = 10_000
 
@@ -23,7 +25,7 @@ MAX_SHARES = 10_000
 @dataclass(frozen=True)
 class RunOptions:
     jobs: int | None = None
-    scheduler: "str | Client | None" = None
+    scheduler: Scheduler = None
     checkpoint: "str | os.PathLike[str] | Checkpoint | None" = None
     seed: int | None = None
     """It implies one job, so that the order is repeatable."""

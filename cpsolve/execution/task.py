@@ -67,17 +67,18 @@ class Task(ABC):
     def plan(self, jobs: int, small_parts: bool) -> Plan:
         """Small parts are for checkpoints and clusters, which do whole ones again."""
 
-    @abstractmethod
     def identity(self) -> str:
-        """Text that is equal for two tasks only if they have the same solutions."""
+        """Text that is equal for two tasks only if they have the same solutions. A task that takes
+        no checkpoint needs neither this nor `resume`."""
+        raise NotImplementedError
 
     def setup(self) -> str:
         """Whatever the parts of the plan just made depend on, beside its engine."""
         return ""
 
-    @abstractmethod
     def resume(self, stored: Stored) -> None:
         """Take on a stored plan and every choice in it, or raise ForeignPlan."""
+        raise ForeignPlan
 
     @abstractmethod
     def worker(self) -> Worker: ...
@@ -87,7 +88,8 @@ class Task(ABC):
         return False
 
     def accepted(self, batch: Batch) -> Iterable[Batch]:
-        """Those of a worker's solutions that count. Slow tests should give empty batches too."""
+        """Those of a worker's solutions that count. A slow filter should give an empty batch for
+        each one that it rejects, since the budget is checked between batches."""
         return (batch,)
 
 

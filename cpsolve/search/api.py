@@ -3,19 +3,15 @@
 import os
 from collections.abc import Callable
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from cpsolve.backends.base import Backend
 from cpsolve.errors import Incomplete, InputError
 from cpsolve.execution.budget import Budget, Progress
-from cpsolve.execution.options import RunOptions
+from cpsolve.execution.options import RunOptions, Scheduler
 from cpsolve.problem.problem import Problem
 from cpsolve.search.core.search import Search
 from cpsolve.search.optimize.driver import Optimizer, Optimum
 from cpsolve.search.run import Run
-
-if TYPE_CHECKING:
-    from distributed import Client
 
 
 def solve(
@@ -27,7 +23,7 @@ def solve(
     time_limit: float | None = None,
     seed: int | None = None,
     checkpoint: str | os.PathLike[str] | None = None,
-    scheduler: "str | Client | None" = None,
+    scheduler: Scheduler = None,
     part: tuple[int, int] | None = None,
     progress: Callable[[Progress], object] | None = None,
 ) -> Run:
@@ -55,7 +51,7 @@ def count(
     jobs: int | None = None,
     time_limit: float | None = None,
     checkpoint: str | os.PathLike[str] | None = None,
-    scheduler: "str | Client | None" = None,
+    scheduler: Scheduler = None,
     part: tuple[int, int] | None = None,
     progress: Callable[[Progress], object] | None = None,
 ) -> int:
@@ -75,7 +71,7 @@ def optimize(
     time_limit: float | None = None,
     seed: int | None = None,
     checkpoint: str | os.PathLike[str] | None = None,
-    scheduler: "str | Client | None" = None,
+    scheduler: Scheduler = None,
     progress: Callable[[Progress], object] | None = None,
     on_better: Callable[[Optimum], object] | None = None,
 ) -> Optimum | None:

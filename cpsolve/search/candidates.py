@@ -1,17 +1,15 @@
 """The words that a slot, or any other line, has in some fill."""
 
-from array import array
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from cpsolve.backends.base import Backend, Strategy
 from cpsolve.backends.registry import find_backend
 from cpsolve.errors import Incomplete, InputError
 from cpsolve.execution.budget import Budget, Progress
 from cpsolve.execution.events import Done
-from cpsolve.execution.options import RunOptions
+from cpsolve.execution.options import RunOptions, Scheduler
 from cpsolve.execution.task import Plan, Worker
 from cpsolve.formula.primitives import Cube, Formula, Row, Variables
 from cpsolve.problem.grid import Cells, check_same_cells
@@ -24,9 +22,6 @@ from cpsolve.search.core.packed import PackedFills
 from cpsolve.search.core.reach import is_within_reach
 from cpsolve.search.core.search import Search
 from cpsolve.search.optimize.driver import Optimizer
-
-if TYPE_CHECKING:
-    from distributed import Client
 
 # It takes any cube, and fits a word into its last fill by a small repair where it can.
 _PROBING_ENGINE = "native:portfolio"
@@ -44,7 +39,7 @@ def candidates(
     backend: str | Backend = "auto",
     jobs: int | None = None,
     time_limit: float | None = None,
-    scheduler: "str | Client | None" = None,
+    scheduler: Scheduler = None,
     progress: Callable[[Progress], object] | None = None,
     on_word: Callable[[str], object] | None = None,
 ) -> list[str]:
@@ -128,7 +123,7 @@ def _by_restarting(search: Search, cells: Cells, found: set[str]) -> Iterator[It
 
 
 def _by_probing(search: Search, cells: Cells) -> Iterator[Iterable[str]]:
-    """A line with no table of words is tried a letter at a time, after each start that it has."""
+    """Probe each word. A line with no table is probed by prefix, a letter longer each round."""
     compiled = search.compiled
     variables, letters = compiled.variables(cells), range(len(compiled.formula.alphabet))
     known: set[Row] = set()
@@ -146,8 +141,8 @@ def _by_probing(search: Search, cells: Cells) -> Iterator[Iterable[str]]:
 
 
 def _fills_with(search: Search, variables: Variables, rows: Iterable[Row]) -> Iterator[PackedFills]:
-    """Some for each row that has any. Most rows fit a known fill after a small repair, or fail at
-    once. The others get ever longer searches, so that a hard one keeps no easy one waiting."""
+    """At least one fill for each row that has one. Most rows fit a known fill after a small repair,
+    or fail at once. The others get ever longer searches, so that hard rows delay no easy one."""
     undecided, patience = dict.fromkeys(rows), _FIRST_PATIENCE_SECONDS
     while undecided:
         rows = list(undecided)
@@ -166,9 +161,7 @@ def _fills_with(search: Search, variables: Variables, rows: Iterable[Row]) -> It
 
 
 def _values(batch: PackedFills, variables: Variables) -> Iterator[Row]:
-    formula = batch.formula
-    values = array(formula.typecode, batch.records)
-    return zip(*(values[v :: formula.letter_variables] for v in variables), strict=True)
+    return zip(*batch.columns(variables), strict=True)
 
 
 class _Probes(FillTask):
@@ -180,7 +173,7 @@ class _Probes(FillTask):
         self._patience = patience
 
     def plan(self, jobs: int, small_parts: bool) -> Plan:
-        return super().plan(1, small_parts=False)  # the jobs share the cubes, and not each cube
+        return super().plan(1, small_parts=False)  # each cube is searched by one job
 
     def _cut(self, formula: Formula, strategy: Strategy) -> list[tuple[Cube, float]]:
         return [(cube, 1.0) for cube in (Cube(), *self._cubes)]

@@ -3,14 +3,13 @@
 import os
 from collections import Counter
 from collections.abc import Callable
-from contextlib import closing
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 from cpsolve import kernels
 from cpsolve.backends.base import Backend
 from cpsolve.errors import InputError, notify, option
 from cpsolve.execution.budget import Budget, Progress
-from cpsolve.execution.options import RunOptions
+from cpsolve.execution.options import RunOptions, Scheduler
 from cpsolve.problem.grid import check_same_cells
 from cpsolve.problem.places import Cell, Line
 from cpsolve.problem.problem import Problem
@@ -19,9 +18,6 @@ from cpsolve.problem.statement import Statement
 from cpsolve.search.core.search import Search
 from cpsolve.search.tally.key import Key
 from cpsolve.search.tally.task import Tallying
-
-if TYPE_CHECKING:
-    from distributed import Client
 
 _Value = TypeVar("_Value", int, str)
 
@@ -41,7 +37,7 @@ def count_by(
     jobs: int | None = None,
     time_limit: float | None = None,
     checkpoint: str | os.PathLike[str] | None = None,
-    scheduler: "str | Client | None" = None,
+    scheduler: Scheduler = None,
     part: tuple[int, int] | None = None,
     progress: Callable[[Progress], object] | None = None,
 ) -> Counts[Any]:
@@ -59,16 +55,13 @@ def count_by(
             f"{key} can differ between a fill's orientations, and only one of those is counted: "
             f"{option('orientations', 'all')} counts each"
         )
-    run, tally = Tallying(search, grouped_by), None
-    with closing(run.entries()) as batches:
-        for grouping, entries in batches:
-            tally = grouping.new_tally() if tally is None else tally
-            tally.add(entries)
+    run = Tallying(search, grouped_by)
+    run.run()
     found: Counter[Any] = Counter()
-    if tally is not None:
-        merged, constant = grouping.entries(tally), grouped_by.formula.objective_constant
+    if run.found:
+        merged, constant = run.grouping.entries(run.tally), grouped_by.formula.objective_constant
         numbers = (number + constant for number in merged["number"].tolist())
-        values = grouping.texts(merged) if grouped_by.lines else numbers
+        values = run.grouping.texts(merged) if grouped_by.lines else numbers
         for value, count in zip(values, merged["count"].tolist(), strict=True):
             found[value] += count  # a digraph reads the same as its two letters
     counts: Counts[Any] = Counts(sorted(found.items()))

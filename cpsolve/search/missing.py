@@ -2,16 +2,14 @@
 
 import os
 from collections.abc import Callable, Iterator
-from contextlib import closing
 from dataclasses import replace
 from itertools import pairwise, product
-from typing import TYPE_CHECKING
 
 from cpsolve import kernels
 from cpsolve.backends.base import Backend
 from cpsolve.errors import InputError, check_limit, notify
 from cpsolve.execution.budget import Budget, Progress
-from cpsolve.execution.options import RunOptions
+from cpsolve.execution.options import RunOptions, Scheduler
 from cpsolve.problem.grid import Cells
 from cpsolve.problem.problem import Problem
 from cpsolve.problem.rules.base import Rule, to_total
@@ -23,10 +21,6 @@ from cpsolve.search.core.compiled import Compiled
 from cpsolve.search.core.search import Search
 from cpsolve.search.tally.key import Key
 from cpsolve.search.tally.missing_words import MissingWords, Shortlist
-from cpsolve.search.tally.task import Tallying
-
-if TYPE_CHECKING:
-    from distributed import Client
 
 
 def missing(
@@ -37,7 +31,7 @@ def missing(
     jobs: int | None = None,
     time_limit: float | None = None,
     checkpoint: str | os.PathLike[str] | None = None,
-    scheduler: "str | Client | None" = None,
+    scheduler: Scheduler = None,
     progress: Callable[[Progress], object] | None = None,
     on_stop: Callable[[MissingWords], object] | None = None,
 ) -> MissingWords:
@@ -54,12 +48,9 @@ def missing(
     search = Search.of(relaxed, backend, Budget(time_limit, progress), options)
     kernels.require("finding missing words")
     compiled, key = search.budget.enforce(lambda: _near_misses(search.compiled))
-    run = Tallying(search.over(compiled), key)
-    shortlist = Shortlist(run, compiled.statement, limit)
+    shortlist = Shortlist(search.over(compiled), key, limit)
     try:
-        with closing(run.entries()) as batches:
-            for grouping, entries in batches:
-                shortlist.add(grouping, entries)
+        shortlist.run()
     except BaseException as error:
         if on_stop and not isinstance(error, InputError | MemoryError):
             on_stop(shortlist.in_order())

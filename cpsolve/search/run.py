@@ -1,7 +1,7 @@
 """A lazy search for a problem's fills."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import cast
 
 from cpsolve.errors import InputError, check_limit
@@ -15,8 +15,8 @@ from cpsolve.search.optimize.driver import Optimizer, Optimum
 
 
 @dataclass
-class _Course:
-    """What a Run learns as it goes. It stands apart so that dropping the Run ends the search."""
+class _RunState:
+    """What a Run shares with its events. If they held the Run, dropping it would not end them."""
 
     is_counting: bool = False
     optimizer: Optimizer | None = None
@@ -24,9 +24,8 @@ class _Course:
 
     def events(self, search: Search, limit: int | None) -> Events:
         search.budget.check()
-        with search.options.open_checkpoint(search.budget) as checkpoint:
-            search = replace(search, options=replace(search.options, checkpoint=checkpoint))
-            self.optimizer = Optimizer(search)
+        with search.holding_checkpoint() as holding:
+            self.optimizer = Optimizer(holding)
             if settled := self.optimizer.at_optimum():
                 self.task = FillTask(settled, limit, self.is_counting)
                 yield from settled.events(self.task, may_be_brief=limit is not None)
@@ -47,28 +46,28 @@ class Run(Execution, Iterator[Fill]):
         self.statement = search.compiled.statement
         self.part = search.options.part
         self._spec = search.backend.spec
-        self._course = _Course()
+        self._state = _RunState()
         self._fills: Iterator[Fill] = iter(())
-        super().__init__(self._course.events(search, limit), search.budget, limit)
+        super().__init__(self._state.events(search, limit), search.budget, limit)
 
     @property
     def backend(self) -> str:
         """The backend, with the engine that runs once the search has begun."""
-        return self._course.task.engine if self._course.task else self._spec
+        return self._state.task.engine if self._state.task else self._spec
 
     @property
     def fingerprint(self) -> str | None:
         """For a share that has begun. Shares make up the whole only if they have the same one."""
-        return self._course.task.fingerprint if self._course.task else None
+        return self._state.task.fingerprint if self._state.task else None
 
     @property
     def optimum(self) -> Optimum | None:
         """For a problem with an objective, the best that the search has found."""
-        return self._course.optimizer.best if self._course.optimizer else None
+        return self._state.optimizer.best if self._state.optimizer else None
 
     def count(self) -> int:
         """Go on to the end, passing over the fills, and return `found`."""
-        self._course.is_counting = True
+        self._state.is_counting = True
         return super().count()
 
     def batches(self) -> Iterator[PackedFills]:

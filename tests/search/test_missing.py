@@ -96,9 +96,9 @@ def test_a_limit_keeps_the_first_with_their_whole_counts_and_holds_few_others(mo
     monkeypatch.setattr(missing_words, "_CHUNK", 4)
     sizes, add = [], missing_words.Shortlist.add
 
-    def add_and_measure(shortlist, grouping, entries):
-        add(shortlist, grouping, entries)
-        sizes.append(len(shortlist._tally))
+    def add_and_measure(shortlist, entries):
+        add(shortlist, entries)
+        sizes.append(len(shortlist.tally))
 
     monkeypatch.setattr(missing_words.Shortlist, "add", add_and_measure)
     assert list(cpsolve.missing(problem, limit=7, backend=Inline("native", 40))) == whole[:7]

@@ -8,7 +8,7 @@ from cpsolve.backends.base import Strategy
 from cpsolve.backends.given import GivenClauses
 from cpsolve.backends.ordering import narrowest_first
 from cpsolve.execution.events import Batch, Done, Send
-from cpsolve.execution.task import DoPart, ForeignPlan, Plan, Stored, Task, Worker
+from cpsolve.execution.task import DoPart, Plan, Task, Worker
 from cpsolve.formula.primitives import Cube, Variables
 from cpsolve.search.core.cubes import split
 
@@ -45,12 +45,6 @@ class ProofTask(Task):
     def pieces(self) -> Iterator[Path]:
         """In order. Only the empty clause is left to add."""
         return map(self._worker.piece, self._names)
-
-    def identity(self) -> str:
-        return "proof"
-
-    def resume(self, stored: Stored) -> None:
-        raise ForeignPlan
 
     def worker(self) -> Worker:
         return self._worker

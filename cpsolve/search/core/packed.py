@@ -1,14 +1,13 @@
 """Fills as they come from a solver, which stay packed until somebody asks for one."""
 
 from array import array
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from cpsolve.execution.events import Batch
 from cpsolve.formula.primitives import Formula
 from cpsolve.problem.fill import Fill, fills_like
-from cpsolve.problem.grid import Cells
 from cpsolve.problem.statement import Statement
 
 if TYPE_CHECKING:
@@ -22,18 +21,29 @@ class PackedFills(Batch):
     """The one that was searched, which says what the records mean."""
 
     def fills(self) -> Iterator[Fill]:
-        formula = self.formula
-        codes, letter = array(formula.typecode, self.records), formula.alphabet.__getitem__
-        by_cell = (map(letter, codes[v :: formula.letter_variables]) for v in formula.cells)
+        letter = self.formula.alphabet.__getitem__
+        by_cell = (map(letter, column) for column in self.columns(self.formula.cells))
         return fills_like(self.statement.fill(()), zip(*by_cell, strict=True))
 
-    def texts(self, line: Cells) -> list[str]:
-        """What a line reads in each fill."""
+    def columns(self, variables: Iterable[int]) -> Iterator[Sequence[int]]:
+        """For each of some letter variables, its value in each fill."""
+        values = array(self.formula.typecode, self.records)
+        return (values[v :: self.formula.letter_variables] for v in variables)
+
+    def texts(self, line: Sequence[int | str]) -> list[str]:
+        """What some cells read in each fill. Any text among them is copied as it is."""
         import numpy as np
 
         formula = self.formula
+        symbols = [*formula.alphabet, *{part for part in line if isinstance(part, str)}]
         solutions = np.frombuffer(self.records, formula.typecode).reshape(self.size, -1)
-        return spelled(solutions[:, [formula.cells[cell] for cell in line]], formula.alphabet)
+        columns = [
+            np.full(self.size, symbols.index(part))
+            if isinstance(part, str)
+            else solutions[:, formula.cells[part]]
+            for part in line
+        ]
+        return spelled(np.column_stack(columns), symbols)
 
 
 def spelled(codes: "NDArray[Any]", symbols: Sequence[str]) -> list[str]:

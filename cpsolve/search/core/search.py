@@ -1,7 +1,7 @@
 """A compiled problem on a backend, under a budget."""
 
 from collections.abc import Generator, Iterator
-from contextlib import closing, suppress
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, replace
 from typing import Protocol, cast
 
@@ -31,9 +31,11 @@ class Observer(Protocol):
 
 @dataclass(frozen=True)
 class Search:
-    """It holds no state, so each call searches afresh. An objective's call for only the best fills
-    is for `optimize/` to answer: here a backend may use it to leave out fills that are no better
-    than its last."""
+    """It holds no state, so each call searches afresh.
+
+    It does not optimise: `optimize/` does. A backend that is shown an objective may only use it to
+    leave out fills that are no better than its last.
+    """
 
     compiled: Compiled
     backend: Backend
@@ -64,8 +66,14 @@ class Search:
     def within(self, seconds: float | None = None, stage: str | None = None) -> "Search":
         return replace(self, budget=self.budget.part(seconds, stage))
 
+    @contextmanager
+    def holding_checkpoint(self) -> Iterator["Search"]:
+        """For several searches in a row, which keep any checkpoint open and locked between them."""
+        with self.options.open_checkpoint(self.budget) as checkpoint:
+            yield replace(self, options=replace(self.options, checkpoint=checkpoint))
+
     def refuse_bad_input(self) -> None:
-        """For a lazy question, which leaves lack of time to be met by its loop."""
+        """Lower the problem now. A lazy question reports lack of time later, from its loop."""
         with suppress(Incomplete):
             self.budget.enforce(lambda: self.compiled.formula)
 

@@ -54,8 +54,8 @@ class CubeWorker:
         def emit(size: int, records: bytes) -> None:
             nonlocal found, reported
             send(Batch(size, records if self.settings.keep_solutions else b""))
-            if has_bounds and (bound := solver.objective_bound()) not in (None, reported):
-                assert bound is not None
+            bound = solver.objective_bound() if has_bounds else None
+            if bound is not None and bound != reported:
                 reported = bound
                 send(Bound(bound + self.formula.objective_constant, is_global))
             found += size

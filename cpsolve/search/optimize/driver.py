@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass, replace
 from itertools import cycle
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, cast
 
 from cpsolve.execution.budget import Budget
 from cpsolve.execution.events import Bound
@@ -56,8 +56,9 @@ class Optimizer:
 
     def __init__(self, search: Search, on_better: Callable[[Optimum], object] | None = None):
         self._search = search
-        self._whole = self._statement = search.compiled.statement
-        """For objectives in order, the second becomes the statement of the stage in hand."""
+        self._whole = search.compiled.statement
+        self._statement = self._whole
+        """For objectives in order, that of the stage in hand."""
         self._stages: Stages | None = None
         self._on_better = on_better
         self._checkpoint: Checkpoint | None = None
@@ -98,9 +99,8 @@ class Optimizer:
 
     def run(self) -> Optimum | None:
         """The proved optimum, or None if there is no fill. Any other ending raises Incomplete."""
-        search = self._search
-        with search.options.open_checkpoint(search.budget) as self._checkpoint:
-            search = replace(search, options=replace(search.options, checkpoint=self._checkpoint))
+        with self._search.holding_checkpoint() as search:
+            self._checkpoint = cast("Checkpoint | None", search.options.checkpoint)
             self._recall()
             self._prove(search)
             while self._fill and self._stages and not self._stages.is_last:
@@ -126,7 +126,8 @@ class Optimizer:
             patience *= 2
 
     def _choose_floor(self, floors: list[int]) -> None:
-        """The highest that is not refuted. Refuting one above the best score proves no optimum."""
+        """Take the highest floor that is not yet refuted. If the last pass refuted a floor above
+        the best score, that lowers the ceiling, but does not prove the best optimal."""
         assert self._ceiling is not None
         if self._is_proved and self._floor is not None and self._floor > self._score:
             self._lower_ceiling(self._floor)
@@ -153,7 +154,7 @@ class Optimizer:
         return [_Pass(shows_objective, takes_turns=True) for shows_objective in (True, False)]
 
     def _pass(self, search: Search, kind: _Pass, patience: float, wants_one: bool) -> bool:
-        """Look for fills that beat the floor. Returns whether none can beat it and the best."""
+        """Look for fills that beat the floor. True if no fill beats both it and the best so far."""
         assert self._statement.objective
         compiled, objective = search.compiled, self._statement.objective
         if self._floor is not None:
@@ -182,7 +183,7 @@ class Optimizer:
         return is_exact
 
     def _lower_ceiling(self, ceiling: int) -> None:
-        """To one that no fill which is yet to come in this pass can exceed."""
+        """Take in an upper bound on the fills that this pass has yet to give."""
         ceiling = ceiling if self._floor is None else max(ceiling, self._floor)
         self._ceiling = ceiling if self._ceiling is None else min(self._ceiling, ceiling)
 

@@ -9,12 +9,11 @@ import sys
 import time
 from collections.abc import Callable, Generator, Iterator
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
 from cpsolve.backends.base import Backend
 from cpsolve.errors import Incomplete, InputError, as_typed
 from cpsolve.execution.budget import Budget, Progress
-from cpsolve.execution.options import RunOptions
+from cpsolve.execution.options import RunOptions, Scheduler
 from cpsolve.problem.fill import Fill
 from cpsolve.problem.problem import Problem
 from cpsolve.search.core.compiled import Compiled
@@ -22,9 +21,6 @@ from cpsolve.search.core.reach import MOST_CELLS_WITH_BLOCKS, is_within_reach, o
 from cpsolve.search.core.search import Search
 from cpsolve.search.select.ranked import RankedFill
 from cpsolve.search.select.variety import Chooser, Variety, chosen
-
-if TYPE_CHECKING:
-    from distributed import Client
 
 # Time and fills grow as high powers of the bound: it leaps only while stages are quick and empty.
 _FIRST_BOUND = 20
@@ -42,7 +38,7 @@ def best(
     backend: str | Backend = "auto",
     jobs: int | None = None,
     time_limit: float | None = None,
-    scheduler: "str | Client | None" = None,
+    scheduler: Scheduler = None,
     progress: Callable[[Progress], object] | None = None,
 ) -> Generator[RankedFill, None, None]:
     """Fills in order of their rarest word's rank, then their ranks' sum, then their letters.

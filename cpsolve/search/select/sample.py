@@ -2,12 +2,11 @@
 
 import random
 from collections.abc import Callable, Generator, Iterator
-from typing import TYPE_CHECKING
 
 from cpsolve.backends.base import Backend
 from cpsolve.errors import notify, option
 from cpsolve.execution.budget import Budget, Progress
-from cpsolve.execution.options import RunOptions
+from cpsolve.execution.options import RunOptions, Scheduler
 from cpsolve.formula.presolve import presolve
 from cpsolve.problem.fill import Fill
 from cpsolve.problem.problem import Problem
@@ -16,9 +15,6 @@ from cpsolve.search.core.search import Search
 from cpsolve.search.select.forecast import Forecast
 from cpsolve.search.select.scatter import scatter
 from cpsolve.search.select.variety import Chooser, Variety, chosen
-
-if TYPE_CHECKING:
-    from distributed import Client
 
 
 def sample(
@@ -33,7 +29,7 @@ def sample(
     backend: str | Backend = "auto",
     jobs: int | None = None,
     time_limit: float | None = None,
-    scheduler: "str | Client | None" = None,
+    scheduler: Scheduler = None,
     progress: Callable[[Progress], object] | None = None,
 ) -> Generator[Fill, None, None]:
     """Different fills, in a random order that a seed repeats with any number of jobs.

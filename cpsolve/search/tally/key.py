@@ -6,7 +6,6 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from cpsolve.execution.events import Batch
-from cpsolve.formula.lower import Builder
 from cpsolve.formula.passes import simplified
 from cpsolve.formula.primitives import Formula
 from cpsolve.formula.simplify import without_unused_definitions
@@ -26,7 +25,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False)
 class Key:
-    """The value of a total or, if there are lines, what the line that it numbers reads."""
+    """The value of a total. If there are lines, the total picks one, and the key is its text."""
 
     statement: Statement
     total: Total
@@ -39,7 +38,7 @@ class Key:
         # Equal cells may make the key symmetric. Other rules could only hide that it is.
         equalities = tuple(r for r in self.statement.added_rules if isinstance(r, SameLetters))
         statement = replace(self._as_objective, added_rules=equalities)
-        formula = simplified(statement, Builder(statement))
+        formula = simplified(statement)
         return without_unused_definitions(
             replace(formula, word_tables=(), distincts=(), orders=(), sums=())
         )
@@ -49,7 +48,7 @@ class Key:
         return replace(self.statement, objective=Objective(1, self.total))
 
     def is_symmetric(self) -> bool:
-        """Whether it is provably the same in a fill as in the orientations that are left out."""
+        """Whether it is provably the same in every orientation of a fill."""
         symmetries, cells = self.statement.symmetries, self.formula.cells
         moved = (cells[each[c]] != cells[c] for each in symmetries for x in self.lines for c in x)
         return not any(moved) and not break_symmetries(self.formula, symmetries, True)[1]

@@ -6,15 +6,15 @@ from typing import TYPE_CHECKING, NamedTuple, overload
 
 from cpsolve.problem.fill import Fill
 from cpsolve.problem.statement import Statement
-from cpsolve.search.core.packed import PackedFills, spelled
-from cpsolve.search.tally.key import Grouping
+from cpsolve.search.core.packed import PackedFills
+from cpsolve.search.core.search import Search
+from cpsolve.search.tally.key import Key
 from cpsolve.search.tally.task import Tallying
 
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
-    from cpsolve.kernels import _grids
     from cpsolve.words.likeness import TrigramModel
 
 # Entries are scored, spelled or held beyond a limit this many at a time.
@@ -62,8 +62,9 @@ class MissingWords(Sequence[MissingWord]):
 
     def lines(self) -> Iterator[str]:
         """For each, with tabs between: the word, its number of fills, and its example's rows."""
+        rows = [symbol for row in self._statement.grid.picture for symbol in (" ", *row)][1:]
         for words, counts, examples in self._chunks(self._order):
-            yield from map("{}\t{}\t{}".format, words, counts, _rows(examples))
+            yield from map("{}\t{}\t{}".format, words, counts, examples.texts(rows))
 
     def _words(self, order: "Sequence[int] | NDArray[np.intp]") -> Iterator[MissingWord]:
         for words, counts, examples in self._chunks(order):
@@ -85,59 +86,38 @@ class MissingWords(Sequence[MissingWord]):
         return f"<{len(self):,} missing words{': ' * bool(firsts)}{', '.join(firsts)}>"
 
 
-def _rows(fills: PackedFills) -> list[str]:
-    """Those of each fill, with spaces between."""
-    import numpy as np
+class Shortlist(Tallying):
+    """With a limit, it keeps only the most word-like strings. Counts play no part in that order,
+    so a string that was dropped is dropped again if it comes back."""
 
-    formula = fills.formula
-    parts = [part for row in fills.statement.grid.picture for part in (" ", *row)][1:]
-    symbols = [*formula.alphabet, *sorted({part for part in parts if isinstance(part, str)})]
-    solutions = np.frombuffer(fills.records, formula.typecode).reshape(fills.size, -1)
-    columns = [
-        np.full(fills.size, symbols.index(part))
-        if isinstance(part, str)
-        else solutions[:, formula.cells[part]]
-        for part in parts
-    ]
-    return spelled(np.column_stack(columns), symbols)
+    def __init__(self, search: Search, key: Key, limit: int | None) -> None:
+        super().__init__(search, key)
+        self._statement, self._limit = search.compiled.statement, limit
 
-
-class Shortlist:
-    """Merges a run's entries. With a limit it keeps only the most word-like: their place depends
-    on no count, so a string that is dropped once is dropped whenever it comes again."""
-
-    def __init__(self, run: Tallying, statement: Statement, limit: int | None) -> None:
-        self._run, self._statement, self._limit = run, statement, limit
-        self._tally: _grids.Tally | None = None
-        self._grouping: Grouping
-
-    def add(self, grouping: Grouping, entries: bytes) -> None:
-        if self._tally is None:
-            self._grouping, self._tally = grouping, grouping.new_tally()
-        self._tally.add(entries)
-        if self._limit is not None and len(self._tally) > 2 * self._limit + _CHUNK:
-            merged = kept = grouping.entries(self._tally)
+    def add(self, entries: bytes) -> None:
+        super().add(entries)
+        if self._limit is not None and len(self.tally) > 2 * self._limit + _CHUNK:
+            merged = kept = self.grouping.entries(self.tally)
             try:
                 kept = merged[self._order_of(merged)]
             finally:  # a signal must not lose them
-                self._tally.add(kept.tobytes())
+                self.tally.add(kept.tobytes())
 
     def in_order(self) -> MissingWords:
-        if self._tally is None:
-            return MissingWords(self._run, self._statement, None, ())
-        merged = self._grouping.entries(self._tally)
-        return MissingWords(self._run, self._statement, merged, self._order_of(merged))
+        if not self.found:
+            return MissingWords(self, self._statement, None, ())
+        merged = self.grouping.entries(self.tally)
+        return MissingWords(self, self._statement, merged, self._order_of(merged))
 
     def _order_of(self, entries: "NDArray[np.void]") -> "NDArray[np.intp]":
         import numpy as np
 
         unlikeness = np.empty(len(entries))
         for start in range(0, len(entries), _CHUNK):
-            letters = self._grouping.padded_letters(entries[start : start + _CHUNK])
+            letters = self.grouping.padded_letters(entries[start : start + _CHUNK])
             unlikeness[start : start + _CHUNK] = -self._model.likeness(letters)
-        return np.lexsort([entries["number"], *entries["letters"].T[::-1], unlikeness])[
-            : self._limit
-        ]
+        order = np.lexsort([entries["number"], *entries["letters"].T[::-1], unlikeness])
+        return order[: self._limit]
 
     @cached_property
     def _model(self) -> "TrigramModel":

@@ -1,9 +1,9 @@
 """A search whose batches are the entries of a tally."""
 
-from collections.abc import Generator, Iterator
+from collections.abc import Iterator
 from contextlib import closing
-from dataclasses import replace
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from cpsolve.errors import Incomplete
 from cpsolve.execution.events import Batch
@@ -14,6 +14,9 @@ from cpsolve.search.core.fill_task import FillTask
 from cpsolve.search.core.search import Search
 from cpsolve.search.optimize.driver import Optimizer
 from cpsolve.search.tally.key import Grouping, Key
+
+if TYPE_CHECKING:
+    from cpsolve.kernels import _grids
 
 
 class TallyTask(FillTask):
@@ -52,7 +55,7 @@ class TallyTask(FillTask):
 
 
 class Tallying:
-    """One run of such a task, after any objective's best value has been found."""
+    """One run of such a task, which merges its entries. Any objective's best value comes first."""
 
     def __init__(self, search: Search, key: Key) -> None:
         self._search = search
@@ -61,24 +64,35 @@ class Tallying:
         """None if it turned out, in seeking the optimum, that there is no fill."""
         self.found = 0
 
-    def entries(self) -> Generator[tuple[Grouping, bytes], None, None]:
-        """Many may have the same key. A tally merges them."""
+    def run(self) -> None:
         search = self._search
         try:
             search.budget.check()
             search.budget.enforce(lambda: (search.compiled.formula, self._key.formula))
-            with search.options.open_checkpoint(search.budget) as checkpoint:
-                search = replace(search, options=replace(search.options, checkpoint=checkpoint))
-                if (settled := Optimizer(search).at_optimum()) is None:
+            with search.holding_checkpoint() as holding:
+                if (settled := Optimizer(holding).at_optimum()) is None:
                     return
                 self.task = TallyTask(settled, self._key)
                 with closing(settled.events(self.task)) as events:
                     for _, news in filter(None, events):
                         if isinstance(news, Batch):
                             self.found += news.size
-                            yield self.task.grouping, news.records
+                            self.add(news.records)
         except Incomplete as error:
             raise Incomplete(error.status, self.found, error.reason) from None
+
+    def add(self, entries: bytes) -> None:
+        self.tally.add(entries)
+
+    @property
+    def grouping(self) -> Grouping:
+        """This and the tally exist once a fill is found."""
+        assert self.task
+        return self.task.grouping
+
+    @cached_property
+    def tally(self) -> "_grids.Tally":
+        return self.grouping.new_tally()
 
     @property
     def backend(self) -> str:
