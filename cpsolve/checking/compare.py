@@ -12,7 +12,7 @@ from cpsolve.checking.comparison import Comparison
 from cpsolve.checking.contest import DEFAULT_BACKENDS, DEFAULT_SECONDS
 from cpsolve.checking.measurement import Measurement as Measurement
 from cpsolve.checking.measurement import Repeat, median_of, side_by_side
-from cpsolve.errors import Incomplete, InputError, Status, check_limit, notify
+from cpsolve.errors import Incomplete, InputError, Status, check_limit, notify, option
 from cpsolve.execution.budget import Budget, Progress
 from cpsolve.execution.options import RunOptions
 from cpsolve.problem.problem import Problem, statement_of
@@ -65,7 +65,7 @@ def compare(
     specs = [b.strip() if isinstance(b, str) else getattr(b, "spec", "") for b in backends]
     entrants = list(zip(find_backends(backends), specs, strict=True))
     if repeats < 1:
-        raise InputError(f"repeats must be at least 1, not {repeats}")
+        raise InputError(f"{option('repeats')} must be at least 1, not {repeats}")
     check_limit(limit)
     named = problem if isinstance(problem, Mapping) else {"problem": problem}
     if not named:

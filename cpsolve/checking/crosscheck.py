@@ -165,10 +165,12 @@ def _check(
         tally.add(len(backends), (fill.letters for fill in expected or ()))
         judging = start(backends[0]).budget.part(stage="checking fills")
         fills = max(len(expected or ()), *(outcome.found for outcome in outcomes))
+        is_judged = True
         for done, (letters, sources) in enumerate(tally.sources_by_fill()):
             judging.report(min(done / fills, 1), done)
             if judging.ending:
-                return Crosscheck(tuple(outcomes), False, differing, tuple(differences))
+                is_judged = False
+                break
             fill = statement.fill(letters)
             fault = next(faults(statement, fill), None)
             if not fault and any(statement.smaller_images(fill, statement.symmetries)):
@@ -180,7 +182,10 @@ def _check(
                 if differing <= _MOST_DIFFERENCES_KEPT:
                     times = tuple(map(sources.count, range(len(backends))))
                     differences.append(Difference(fill, times, fault))
-    result = Crosscheck(
-        tuple(outcomes), len(finished) == len(backends), differing, tuple(differences)
+    return Crosscheck(
+        tuple(outcomes),
+        is_judged and len(finished) == len(backends),
+        differing,
+        tuple(differences),
+        is_lowering_checked=is_judged and expected is not None,
     )
-    return replace(result, is_lowering_checked=expected is not None)

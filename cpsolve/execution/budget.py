@@ -33,6 +33,11 @@ class Progress:
     """The pieces that the work is cut into, or 0 if it has none."""
 
 
+def check_seconds(name: str, seconds: float | None) -> None:
+    if seconds is not None and not seconds >= 0:  # NaN too
+        raise InputError(f"{name} must be 0 seconds or more, not {seconds}")
+
+
 class Budget:
     """A deadline, a stop signal and throttled progress. Its clock starts when it is made.
 
@@ -42,8 +47,7 @@ class Budget:
     def __init__(
         self, time_limit: float | None = None, progress: Callable[[Progress], object] | None = None
     ) -> None:
-        if time_limit is not None and not time_limit >= 0:
-            raise InputError(f"the time limit must be 0 seconds or more, not {time_limit}")
+        check_seconds("the time limit", time_limit)
         self.started = time.monotonic()
         self.deadline = math.inf if time_limit is None else self.started + time_limit
         self._progress = progress
@@ -82,7 +86,7 @@ class Budget:
             return call()
 
         class Rung(BaseException):
-            """No Exception, so that nothing swallows it; and one for each call, so they nest."""
+            """Not an Exception, so nothing swallows it. Each call has its own, so calls nest."""
 
         alarm = Alarm(Rung, again_after=1)
         try:
@@ -92,7 +96,7 @@ class Budget:
             finally:
                 alarm.cancel()
         except BaseException as error:
-            alarm.cancel()  # the first try at this may be what was broken into
+            alarm.cancel()  # the alarm may have broken into the first cancel
             if isinstance(error, Rung):
                 raise Incomplete(Status.OUT_OF_TIME) from None
             raise

@@ -56,10 +56,10 @@ class Meter:
         if self._timed < _FEWEST_PARTS or not self._work:
             return False
         pace = self._seconds / self._work
-        scatter = self._seconds_squared - pace * (
+        residuals = self._seconds_squared - pace * (
             2 * self._seconds_by_work - pace * self._work_squared
         )
-        return _Z_95**2 * scatter <= (_GOOD_MARGIN * self._seconds) ** 2
+        return _Z_95**2 * residuals <= (_GOOD_MARGIN * self._seconds) ** 2
 
     @property
     def seconds_left(self) -> float | None:

@@ -34,7 +34,7 @@ class RunOptions:
 
     def __post_init__(self) -> None:
         if self.jobs is not None and not 1 <= self.jobs <= MAX_JOBS:
-            raise InputError(f"jobs must be from 1 to {MAX_JOBS:,}, not {self.jobs}")
+            raise InputError(f"{option('jobs')} must be from 1 to {MAX_JOBS:,}, not {self.jobs}")
         match self.part:
             case None:
                 pass

@@ -12,7 +12,7 @@ from itertools import accumulate, pairwise
 
 from cpsolve.backends.base import Backend, Strategy
 from cpsolve.errors import Incomplete, InputError, Status
-from cpsolve.execution.budget import Budget
+from cpsolve.execution.budget import Budget, check_seconds
 from cpsolve.execution.events import Batch, Done, Event, Statistics
 from cpsolve.execution.options import RunOptions
 from cpsolve.execution.task import Plan
@@ -26,10 +26,10 @@ SAMPLING_SECONDS = 3.0
 
 _Z_95 = 1.96
 _FEWEST_CUBES = 10
-_FEWEST_AT_A_PINCH = 4
+_FEWEST_IN_LAST_ATTEMPT = 4
 _FINER = 100
-_FINENESSES = 4
-_MOST_STOOD_IN_FOR = 0.5
+_NATIVE_ATTEMPTS = 4
+_MOST_WORK_BY_PROXY = 0.5
 
 # Without a time limit, the wait for enough cubes, in multiples of the time asked for.
 _PATIENCE = 5
@@ -72,11 +72,12 @@ def estimate(
     if problem.objective is not None:
         raise InputError("a problem with an objective cannot be estimated")
     search = Search.of(problem, backend, Budget(time_limit), RunOptions(jobs, part=part))
+    check_seconds("seconds", seconds)
     budget, is_native = search.budget, search.backend.on_threads
     budget.enforce(lambda: search.compiled.lowered_for(search.backend.supports))
     preparing = time.monotonic() - budget.started
     # A native search can try finer cubes at little cost. A solver pays for each, so it waits.
-    attempts = _FINENESSES if is_native else 1
+    attempts = _NATIVE_ATTEMPTS if is_native else 1
     for attempt in range(attempts):
         is_last = attempt == attempts - 1
         patience = seconds if is_native else _PATIENCE * seconds
@@ -88,7 +89,7 @@ def estimate(
             taken = time.monotonic() - budget.started
             return Estimate(sample.counts.total(), 0, taken, 0, 1, sample.fingerprint)
         is_last = is_last or budget.ending is not None
-        if len(sample.times) >= (_FEWEST_AT_A_PINCH if is_last else _FEWEST_CUBES):
+        if len(sample.times) >= (_FEWEST_IN_LAST_ATTEMPT if is_last else _FEWEST_CUBES):
             return sample.extrapolated()
         if is_last:
             break
@@ -106,7 +107,7 @@ class _Sample(FillTask):
         self._fineness = fineness
         self._origin = time.monotonic() - preparing
         self._shares: list[float] = []
-        self._stands_in = False
+        self._is_proxy = False
         self.counts: Counter[int] = Counter()
         self.times: dict[int, float] = {}
         self.is_whole = False
@@ -124,9 +125,10 @@ class _Sample(FillTask):
         if self._share:
             own = sum(work for _, work in self._share.cubes)
             cubes = [(cube, work / own) for cube, work in cubes]
-            if self._fineness > 1:  # other shares' cubes stand in, so must not pass for all of it
+            if self._fineness > 1:
+                # Finer cubes come from the whole search, so they can never count the share exactly.
                 so_far = list(accumulate(work for _, work in cubes))
-                cubes, self._stands_in = cubes[: bisect(so_far, _MOST_STOOD_IN_FOR)], True
+                cubes, self._is_proxy = cubes[: bisect(so_far, _MOST_WORK_BY_PROXY)], True
         self._shares = [share for _, share in cubes]
         return cubes
 
@@ -158,7 +160,7 @@ class _Sample(FillTask):
                 raise
         else:
             is_all = not self._shares or math.isclose(sum(self._shares), 1)
-            self.is_whole = is_all and not self._stands_in
+            self.is_whole = is_all and not self._is_proxy
 
     def _is_good(self) -> bool:
         predicted = self.extrapolated()
@@ -177,7 +179,7 @@ def _extrapolate(
     found: list[int], times: list[float], shares: list[float], workers: int
 ) -> Estimate:
     count, count_margin = _scale_up(found, shares)
-    # Finding nothing in a sample still leaves room for about three samples' worth.
+    # The rule of three: with none in the sample, 95% of the time the rate is under 3 a sample.
     count_margin = count_margin if count else 3 * (1 - sum(shares)) / sum(shares)
     # Each worker's first cube waited for loading, so time is counted from the last of those.
     first = min(workers, len(times) - 2)
@@ -191,5 +193,7 @@ def _scale_up(values: Sequence[float], shares: list[float]) -> tuple[float, floa
     """The ratio estimate of a total, from a sample drawn without replacement, and its margin."""
     size, sampled = len(values), sum(shares)
     total = sum(values) / sampled
-    scatter = sum((value - total * share) ** 2 for value, share in zip(values, shares, strict=True))
-    return total, _Z_95 * math.sqrt(max(1 - sampled, 0) * scatter * size / (size - 1)) / sampled
+    residuals = sum(
+        (value - total * share) ** 2 for value, share in zip(values, shares, strict=True)
+    )
+    return total, _Z_95 * math.sqrt(max(1 - sampled, 0) * residuals * size / (size - 1)) / sampled

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from cpsolve.backends.base import Backend
 from cpsolve.errors import Incomplete, option
-from cpsolve.execution.budget import Budget
+from cpsolve.execution.budget import Budget, check_seconds
 from cpsolve.execution.options import RunOptions
 from cpsolve.problem.problem import Problem
 from cpsolve.problem.rules.base import BuiltInRule, Rule
@@ -36,6 +36,7 @@ def explain(
     shown that it `has_no_fill`, say so, to spare another. It also gives up when any one of its
     searches without some rules takes more than `patience` seconds.
     """
+    check_seconds("patience", patience)
     search = Search.of(problem, backend, Budget(time_limit), RunOptions(jobs))
     statement = search.compiled.statement
     demands: list[Demand] = [*_smallest_parts(statement.added_rules), *statement.predicates]

@@ -9,6 +9,7 @@ from small_lists import THREES
 from support import cli, write_words
 
 import cpsolve
+from cpsolve.execution.budget import Budget
 from cpsolve.extend import register_backend
 
 pytestmark = pytest.mark.filterwarnings("ignore::cpsolve.Notice")
@@ -91,3 +92,15 @@ def test_out_of_time_is_not_agreement():
     result = cli("crosscheck", 6, "--backends", "native,sat", "--time-limit", 0.3)
     assert (result.returncode, result.stdout) == (3, "")
     assert "--top" in result.stderr
+
+
+def test_a_check_that_is_cut_short_does_not_claim_to_have_checked_the_lowering(monkeypatch):
+    def out_of_time_while_checking(budget):
+        return cpsolve.Status.OUT_OF_TIME if budget.stage == "checking fills" else None
+
+    monkeypatch.setattr(Budget, "ending", property(out_of_time_while_checking))
+    problem = cpsolve.square(3, THREES, kind="any")
+    result = cpsolve.crosscheck(problem.add(problem.occurrences("e") > 0), ["native"], jobs=1)
+    assert result.outcomes[0].status is cpsolve.Status.COMPLETE
+    assert not result.is_complete
+    assert not result.is_lowering_checked

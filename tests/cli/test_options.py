@@ -82,3 +82,8 @@ def test_a_given_word_that_is_spelt_unlike_the_list_earns_a_hint():
     assert "--fold-accents" not in cli(*command, "Chloe").stderr
     assert "--squeeze" in refusal(*command, "Mary Ann")
     assert "--squeeze" not in refusal(*command, "R2 D2")
+
+
+@pytest.mark.parametrize(("command", "flag"), [("count", "--jobs"), ("compare", "--repeats")])
+def test_a_number_out_of_range_is_refused_by_its_flag(command, flag):
+    assert f"{flag} must be" in refusal(command, 2, flag, 0)

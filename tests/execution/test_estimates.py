@@ -68,3 +68,10 @@ def test_a_sample_with_no_fill_grows_only_under_a_time_limit():
 )
 def test_the_words_for_a_count(count, margin, words):
     assert _roughly(cpsolve.Estimate(count, margin, 1, 1, 0.5)) == words
+
+
+@pytest.mark.parametrize("seconds", [-1, float("nan")])
+@pytest.mark.parametrize(("ask", "keyword"), [("estimate", "seconds"), ("explain", "patience")])
+def test_a_bad_number_of_seconds_is_refused_by_name(ask, keyword, seconds):
+    with pytest.raises(cpsolve.InputError, match=f"^{keyword} must be 0 seconds or more"):
+        getattr(cpsolve, ask)(cpsolve.square(2, ["ab", "ba"]), **{keyword: seconds})

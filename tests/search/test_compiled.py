@@ -85,3 +85,12 @@ def test_narrowing_keeps_just_the_fills_that_pass_in_the_orientation_that_they_h
     expected = [letters for letters in every if keep([letters[cell] for cell in line])]
     assert sorted(fill.letters for fill in narrowed.fills()) == expected
     assert search.count() == len(every)
+
+
+def test_two_lines_on_the_same_cells_are_both_narrowed():
+    grid = cpsolve.Grid([(0, 1, 0), (0, 1, 1)])
+    problem = cpsolve.Problem(grid, ["aba", "abb", "bab", "baa", "aca", "acc"], kind="any")
+    search = Search.of(problem, "reference", Budget(), RunOptions(1))
+    narrowed = search.compiled.narrowed(grid.slots, lambda word: word not in ("aba", "baa"))
+    assert search.count() == 3
+    assert [fill.letters for fill in search.over(narrowed).fills()] == [("a", "c")]

@@ -1,13 +1,13 @@
 """A problem that is lowered once, and can then be narrowed, bounded and searched again."""
 
-from collections.abc import Callable, Hashable, Iterable, Sequence, Set
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
 from itertools import compress
 from typing import Any, TypeVar, cast
 
 from cpsolve.formula.lower import Builder
 from cpsolve.formula.passes import Lowered, for_backend, in_one_orientation, simplified
-from cpsolve.formula.primitives import Formula, Row, Table
+from cpsolve.formula.primitives import Formula, Row, Rows, Table, Variables
 from cpsolve.formula.relation import Relation
 from cpsolve.formula.symmetry import break_symmetries
 from cpsolve.problem.grid import Cells
@@ -27,7 +27,7 @@ class Compiled:
     statement: Statement
     narrowings: tuple[_Narrowing, ...] = ()
     is_any_orientation: bool = False
-    """Whether one of a fill's orientations or more will do, so long as that costs nothing."""
+    """Whether a fill may come in several orientations. Only cheap symmetry breaking is done."""
     shows_objective: bool = True
     _idle_builders: dict[bool, Builder] = field(default_factory=dict)
     _made: dict[Hashable, Any] = field(default_factory=dict)
@@ -40,8 +40,8 @@ class Compiled:
         return self.restated(self.statement.with_rule(rule))
 
     def narrowed(self, lines: Iterable[Cells], keep: Callable[[str], object]) -> "Compiled":
-        """Just those of its fills whose words in some lines pass a test. Each keeps its
-        orientation, even if the test would not let the others through."""
+        """Just those of its fills whose words in some lines pass a test. Orientations are settled
+        first, so a fill that fails is not replaced by an image of it that passes."""
         return replace(self, narrowings=(*self.narrowings, (tuple(lines), keep)))
 
     @property
@@ -66,15 +66,13 @@ class Compiled:
 
     def words(self, line: Cells) -> dict[str, Row]:
         """Those that a line's own table allows, each with its values for `variables(line)`."""
-        table = self._table(self.formula, line)
+        table = self._table(dict(self.formula.word_tables), line)
         return dict(zip(self._texts(table, line), table.rows, strict=True))
 
     def has_table(self, line: Cells) -> bool:
         """Only such a line has `words`, or can be narrowed. Relaxed slots usually have none."""
         variables = self.variables(line)
-        return len(variables) == 1 or any(
-            t.variables == variables for t in self.formula.word_tables
-        )
+        return len(variables) == 1 or variables in dict(self.formula.word_tables)
 
     def variables(self, line: Cells) -> tuple[int, ...]:
         return tuple(dict.fromkeys(self.formula.cells[cell] for cell in line))
@@ -106,18 +104,18 @@ class Compiled:
     ) -> Formula:
         tables = dict(formula.word_tables)
         kept: dict[Hashable, Relation] = {}
-        for line in lines:
-            variables, rows = table = self._table(formula, line)
+        for line in {(self.variables(x), self._places(x)): x for x in lines}.values():
+            variables, rows = table = self._table(tables, line)
             if (key := (rows, self._places(line))) not in kept:
                 kept[key] = Relation(compress(rows, map(keep, self._texts(table, line))))
             tables[variables] = kept[key]
         return replace(formula, word_tables=tuple(map(Table._make, tables.items())))
 
-    def _table(self, formula: Formula, line: Cells) -> Table:
-        """A table of one variable is folded into the others, so then this has every letter."""
-        variables = self.variables(line)
-        tables = (table for table in formula.word_tables if table.variables == variables)
-        return next(tables, None) or Table(variables, Relation(zip(range(len(formula.alphabet)))))
+    def _table(self, tables: Mapping[Variables, Rows], line: Cells) -> Table:
+        """A line of one variable may have no table of its own, and then gets every letter."""
+        if (variables := self.variables(line)) in tables:
+            return Table(variables, tables[variables])
+        return Table(variables, Relation(zip(range(len(self.formula.alphabet)))))
 
     def _places(self, line: Cells) -> tuple[int, ...]:
         variables = self.variables(line)
