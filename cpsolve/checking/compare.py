@@ -9,7 +9,7 @@ from typing import NamedTuple
 from cpsolve.backends.base import Backend
 from cpsolve.backends.registry import find_backends
 from cpsolve.checking.comparison import Comparison
-from cpsolve.checking.contest import DEFAULT_BACKENDS, DEFAULT_SECONDS
+from cpsolve.checking.defaults import DEFAULT_BACKENDS, DEFAULT_SECONDS
 from cpsolve.checking.measurement import Measurement as Measurement
 from cpsolve.checking.measurement import Repeat, median_of, side_by_side
 from cpsolve.errors import Incomplete, InputError, Status, check_limit, notify, option

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from cpsolve import kernels
 from cpsolve.backends.base import Backend
 from cpsolve.backends.registry import find_backend, find_backends
-from cpsolve.checking.contest import DEFAULT_BACKENDS, DEFAULT_SECONDS
+from cpsolve.checking.defaults import DEFAULT_BACKENDS, DEFAULT_SECONDS
 from cpsolve.checking.faults import faults
 from cpsolve.checking.unlowered import fills_by_evaluators
 from cpsolve.errors import Incomplete, InputError, Status, notify

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Annotated, TypedDict
 
 from cpsolve import Progress
-from cpsolve.checking.contest import DEFAULT_BACKENDS, DEFAULT_SECONDS
+from cpsolve.checking.defaults import DEFAULT_BACKENDS, DEFAULT_SECONDS
 from cpsolve.cli import terminal
 from cpsolve.cli.run_options import JobsOption, QuietOption, SeedOption, run_option
 

@@ -15,7 +15,7 @@ class Alarm:
     """Raises `rung` in the thread that made it, once it is set and a monotonic time has come."""
 
     def __init__(self, rung: type[BaseException], again_after: float = 0) -> None:
-        """A finalizer drops any exception that is raised in it, so it can ring again."""
+        """It can ring again after some seconds, since a finalizer swallows any exception."""
         self._rung = rung
         self._again_after = again_after
         self._thread = threading.get_ident()

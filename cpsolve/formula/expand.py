@@ -1,6 +1,6 @@
 """Restating look-ups and thresholds as tables, for a backend that knows only the four primitives.
 
-Each becomes a machine that reads its inputs in turn, with a derived variable for its state.
+Each becomes an automaton that reads its inputs in turn, with a derived variable for its state.
 """
 
 import math
@@ -34,7 +34,7 @@ _Step = tuple[int, Callable[[Any, int], Hashable]]
 """The place of an input, and the next state given the last and that input's value."""
 
 
-class _Machine(NamedTuple):
+class _Automaton(NamedTuple):
     start: Hashable
     steps: Sequence[_Step]
     result: Callable[[Any], int]
@@ -79,7 +79,7 @@ def expand(formula: Formula, supported: Set[str]) -> Formula:
     return renamed(unordered, {old: new for new, old in enumerate(order)})
 
 
-def _matcher(lookup: Lookup) -> _Machine:
+def _matcher(lookup: Lookup) -> _Automaton:
     """A trie of the rows, with its equivalent nodes merged. None is off the trie."""
     length = len(lookup.variables) - 1
     nodes: dict[Row, Hashable] = {row[:-1]: row[-1] for row in lookup.rows}
@@ -91,16 +91,16 @@ def _matcher(lookup: Lookup) -> _Machine:
         merged: dict[Hashable, int] = {}
         nodes = {p: merged.setdefault(frozenset(e.items()), len(merged)) for p, e in edges.items()}
         steps.append((place, partial(_follow, {nodes[p]: e for p, e in edges.items()})))
-    return _Machine(nodes.get(()), steps[::-1], lambda x: lookup.default if x is None else x)
+    return _Automaton(nodes.get(()), steps[::-1], lambda x: lookup.default if x is None else x)
 
 
 def _follow(edges: dict[Hashable, dict[int, Hashable]], node: Hashable, value: int) -> Hashable:
     return edges.get(node, {}).get(value)
 
 
-def _adder(threshold: Threshold, sizes: Sequence[int]) -> _Machine:
-    """The state is the sum so far less each bound, over the base to the power of the digits done.
-    Rounding down keeps its sign right."""
+def _adder(threshold: Threshold, sizes: Sequence[int]) -> _Automaton:
+    """Adds the weights a digit at a time, from the lowest. The state has a carry for each bound:
+    (sum so far - bound) // base ** (digits done). Rounding down keeps the sign right."""
     by_input = weights_by_variable(threshold.terms).values()
     weights = [[w.get(x, 0) for x in range(size)] for w, size in zip(by_input, sizes, strict=True)]
     least = sum(map(min, weights))
@@ -118,15 +118,15 @@ def _adder(threshold: Threshold, sizes: Sequence[int]) -> _Machine:
             divisor * _BASE,
         )
     steps = steps or [(0, lambda state, _: state)]
-    return _Machine(start, steps, lambda state: int(state[0] >= 0 > state[1]))
+    return _Automaton(start, steps, lambda state: int(state[0] >= 0 > state[1]))
 
 
 def _add(digits: list[int], divisor: int, state: tuple[int, int], value: int) -> Hashable:
     return state[0] // divisor + digits[value], state[1] // divisor + digits[value]
 
 
-def _tabulate(machine: _Machine, sizes: Sequence[int]) -> Iterator[_Stage]:
-    steps, states, is_first = list(machine.steps), [machine.start], True
+def _tabulate(automaton: _Automaton, sizes: Sequence[int]) -> Iterator[_Stage]:
+    steps, states, is_first = list(automaton.steps), [automaton.start], True
     while steps:
         places: list[int] = []
         taken: list[_Step] = []
@@ -142,7 +142,7 @@ def _tabulate(machine: _Machine, sizes: Sequence[int]) -> Iterator[_Stage]:
             state = states[code]
             for place, step in taken:
                 state = step(state, values[places.index(place)])
-            output = codes.setdefault(state, len(codes)) if steps else machine.result(state)
+            output = codes.setdefault(state, len(codes)) if steps else automaton.result(state)
             rows.append((*values, output) if is_first else (code, *values, output))
         yield _Stage(places, Relation(rows), len(codes))
         states, is_first = list(codes), False

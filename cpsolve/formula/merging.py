@@ -73,7 +73,7 @@ class _Merger:
         return frozenset().union(*map(self._scopes.__getitem__, variables))
 
     def _union(self, total: Sum) -> Table | None:
-        """The rows of a sum's look-ups on all its cells, if it needs one of them to match."""
+        """The union of the look-ups that span a sum's cells, if the sum fails when none matches."""
         weights = weights_by_variable(total.terms)
         scope = self._scope(weights)
         lookups = {

@@ -17,7 +17,7 @@ from cpsolve.problem.lowering import MAX_WEIGHT
 _MOST_RESULTS = 4096
 
 
-def whole(
+def as_operation(
     reifier: Reifier, operator: Operator, sums: Iterable[tuple[Iterable[Term], int]]
 ) -> Operand | None:
     """The result, as terms on new variables. None if it is better decomposed."""

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Set
 from typing import NamedTuple
 
 from cpsolve.errors import InputError
+from cpsolve.formula.conditional_symmetry import with_conditional_orders
 from cpsolve.formula.expand import expand
-from cpsolve.formula.lopsided import with_conditional_orders
 from cpsolve.formula.lower import Builder
 from cpsolve.formula.merging import merge_tables
 from cpsolve.formula.presolve import presolve
@@ -19,11 +19,11 @@ from cpsolve.problem.statement import Statement
 class Lowered(NamedTuple):
     formula: Formula
     unsettled: tuple[Permutation, ...]
-    """Symmetries of the grid that are left to a filter, for want of orders or for a predicate."""
+    """Symmetries of the grid that a filter must break: there is a predicate, or no `order`."""
 
 
 def simplified(statement: Statement, builder: Builder | None = None) -> Formula:
-    """After the first two passes, in which no rule has yet been carried beyond its own cells.
+    """Lowered and simplified, but not presolved: no rule has yet pruned beyond its own cells.
 
     To lower each rule only once, pass one builder with all the statements that differ from its
     own only in their added rules and objective.
@@ -38,10 +38,10 @@ def in_one_orientation(
 
     With an objective, an image displaces a solution only if it scores at least as well.
     """
-    broken, lopsided = break_symmetries(formula, symmetries, "order" in supported)
-    if lopsided and "order" in supported:
-        return Lowered(with_conditional_orders(formula, broken.orders, lopsided), ())
-    return Lowered(broken, lopsided)
+    broken, unbroken = break_symmetries(formula, symmetries, "order" in supported)
+    if unbroken and "order" in supported:
+        return Lowered(with_conditional_orders(formula, broken.orders, unbroken), ())
+    return Lowered(broken, unbroken)
 
 
 def for_backend(formula: Formula, supported: Set[str]) -> Formula:

@@ -65,7 +65,7 @@ class _Presolver:
         self._first_derived = formula.letter_variables
         self.domains = [set(range(size)) for size in formula.sizes]
         self._enforced = list(formula.sizes)
-        """The size that each domain had when the rest of the formula last implied it."""
+        """Each domain's size when the formula last implied it. A smaller one needs passing back."""
         self._tables = {variables: Relation(rows) for variables, rows in formula.word_tables}
         self._distincts, self._orders = list(formula.distincts), list(formula.orders)
         self._sums: dict[tuple[Term, ...], tuple[int, int]] = {}
@@ -170,7 +170,7 @@ class _Presolver:
         return bool(around)
 
     def with_supported_domains(self) -> "_Presolver":
-        """Drop the values that no row of some table has. That is nothing new to enforce."""
+        """Drop the values that some table does not support. The tables already imply this."""
         for variables, rows in self._tables.items():
             for variable, column in zip(variables, rows.columns, strict=False):
                 is_enforced = self._enforced[variable] == len(self.domains[variable])

@@ -38,7 +38,10 @@ _NO_TERMS = (Term(0, 0, 0),)
 def simplify(formula: Formula, equal: Iterable[tuple[int, int]]) -> Formula:
     formula = without_unused_definitions(formula)
     numbers: dict[int, int] = {}
-    names = [numbers.setdefault(each, len(numbers)) for each in leaders(len(formula.sizes), equal)]
+    names = [
+        numbers.setdefault(each, len(numbers))
+        for each in representatives(len(formula.sizes), equal)
+    ]
     formula = renamed(formula, dict(enumerate(names)))
     tables = _fold_single_variables(_intersect(formula.word_tables), formula.letter_variables)
     return replace(formula, word_tables=tuple(tables))
@@ -64,20 +67,20 @@ def without_unused_definitions(formula: Formula) -> Formula:
     )
 
 
-def leaders(count: int, equal: Iterable[tuple[int, int]]) -> list[int]:
+def representatives(count: int, equal: Iterable[tuple[int, int]]) -> list[int]:
     """For each variable, the first that it must equal, by union-find."""
     parents = list(range(count))
 
-    def leader(variable: int) -> int:
+    def find(variable: int) -> int:
         while parents[variable] != variable:
             parents[variable] = parents[parents[variable]]
             variable = parents[variable]
         return variable
 
     for pair in equal:
-        first, second = sorted(map(leader, pair))
+        first, second = sorted(map(find, pair))
         parents[second] = first
-    return list(map(leader, range(count)))
+    return list(map(find, range(count)))
 
 
 def renamed(formula: Formula, names: Mapping[int, int]) -> Formula:
@@ -129,7 +132,7 @@ def renamed(formula: Formula, names: Mapping[int, int]) -> Formula:
 
 
 def _renamed_mirror(mirror: Variables, names: Mapping[int, int]) -> Variables:
-    """Nothing, if it parts two cells that now share a variable, or no longer moves any."""
+    """Empty if it would give one variable two images, or no longer moves any variable."""
     pairs = sorted({(names[variable], names[image]) for variable, image in enumerate(mirror)})
     is_useful = len(dict(pairs)) == len(pairs) and any(one != other for one, other in pairs)
     return tuple(image for _, image in pairs) if is_useful else ()

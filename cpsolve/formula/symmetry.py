@@ -40,7 +40,7 @@ def break_symmetries(
         if all(variable == image for variable, image in pairs):
             continue  # every solution is its own image
         original = original or describer.whole(formula)
-        # With more pairs than variables, it parts two cells that share one.
+        # With more pairs than variables, some variable has two images.
         is_permutation = len(pairs) == formula.letter_variables
         images = [image for _, image in sorted(pairs)]
         if may_break and is_permutation and describer.whole(formula, images) == original:
@@ -69,12 +69,12 @@ def pairs_under(formula: Formula, symmetry: Permutation) -> Pairs:
 
 
 def no_larger(pairs: Pairs) -> Order:
-    """Leaves out the pairs that are equal whenever a comparison gets as far as them."""
-    telling: dict[frozenset[int], tuple[int, int]] = {}
+    """The lex-leader constraint, less the pairs that are equal if all the earlier ones are."""
+    deciding: dict[frozenset[int], tuple[int, int]] = {}
     for pair in pairs:
         if pair[0] != pair[1]:
-            telling.setdefault(frozenset(pair), pair)
-    return Order(*zip(*telling.values(), strict=True))
+            deciding.setdefault(frozenset(pair), pair)
+    return Order(*zip(*deciding.values(), strict=True))
 
 
 def constraints_of(formula: Formula) -> Iterator[Constraint]:
@@ -142,7 +142,7 @@ class Describer:
     def _number(self, rows: Rows) -> int:
         """The same for the same rows in another order."""
         if rows not in self._row_numbers:
-            # Making a set is slow, so none is made of the first rows of each length.
+            # Making a set is slow, so it is done only when a second table has as many rows.
             first = self._first_of_length.setdefault(len(rows), rows)
             number = len(self._row_numbers)
             if first is not rows:

@@ -9,8 +9,8 @@ from support import cli, refusal, succeeds, write_words
 
 import cpsolve
 from cpsolve.search.select import best as best_module
-from cpsolve.search.select import lottery
 from cpsolve.search.select import sample as sample_module
+from cpsolve.search.select import uniform
 
 pytestmark = pytest.mark.filterwarnings("ignore::cpsolve.Notice")
 
@@ -67,7 +67,7 @@ def test_so_does_sample_however_little_it_holds(problem, options, reserve):
     order = list(cpsolve.sample(problem, limit=ALL, seed=5, uniform=True, jobs=1))
     assert sorted(f.letters for f in order) == sorted(f.letters for f in cpsolve.solve(problem))
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(lottery, "_RESERVE", reserve)
+        patch.setattr(uniform, "_RESERVE", reserve)
         found = list(cpsolve.sample(problem, seed=5, uniform=True, jobs=1, **options))
     assert found == by_definition(order, **options)
 

@@ -66,7 +66,7 @@ def _total(weighted: Weighted) -> float:
 def _by_promise(formula: Formula, lead: Table) -> Weighted:
     """The rows that every crossing table allows, with those that they allow most often first."""
     weights = row_weights(formula, lead)
-    head_start = len(weights) / 20  # so that rank favours common words without ruling alone
+    head_start = len(weights) / 20  # rank favours common words, but does not decide alone
     promise = [-weight / (rank + head_start) for rank, weight in enumerate(weights)]
     ranks = sorted(range(len(weights)), key=promise.__getitem__)
     return [(lead.rows[rank], weights[rank]) for rank in ranks if weights[rank]]

@@ -50,7 +50,7 @@ def share_of(lowered: Lowered, backend: Backend, part: tuple[int, int]) -> Share
 
 def _deal(weights: list[float], shares: int) -> list[int]:
     """List scheduling: each cube in turn goes to the lightest share. Neighbouring cubes are
-    misjudged alike, and this parts them."""
+    misjudged alike, so this gives them to different shares."""
     loads = [(0.0, number) for number in range(1, shares + 1)]
     owners = []
     for weight in weights:

@@ -20,7 +20,7 @@ class CubeWorker:
     backend: Backend
     settings: Settings
     enough: int | None = None
-    """It leaves a cube that has given this many. A cluster would hold them until the cube's end."""
+    """It leaves a cube after this many solutions, since a cluster sends none until then."""
     patience: float | None = None
     """Once it has found any solution, it leaves a cube that has taken this many seconds."""
 

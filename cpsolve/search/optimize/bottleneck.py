@@ -13,7 +13,7 @@ from cpsolve.formula.primitives import (
 )
 from cpsolve.search.core.reach import MOST_CELLS_WITH_BLOCKS, open_variables
 
-# The first stage lets in this share of the objective's values, and each one after so many more.
+# The first stage lets in this share of the objective's values. Each later one grows by a factor.
 _FIRST_SHARE = 1 / 16
 _GROWTH = 1.7
 

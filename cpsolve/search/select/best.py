@@ -73,7 +73,7 @@ def _check_hopeful(compiled: Compiled) -> None:
 
 
 def _in_order(search: Search, chooser: Chooser) -> Iterator[RankedFill]:
-    """Less some that the chooser could never take."""
+    """The fills, best first. It may leave out those that the chooser could never take."""
     compiled, statement = search.compiled, search.compiled.statement
     lines = [line for line in statement.ranked_lines if line not in statement.given_lines]
     # A relaxed slot has no table to narrow, so its words are judged only in finished fills.

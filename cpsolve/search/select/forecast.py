@@ -26,7 +26,7 @@ class Forecast:
     def __call__(self, progress: Progress) -> None:
         taken = time.monotonic() - self._began
         if taken >= _SECONDS_TO_JUDGE:
-            # With no part finished, those in hand are the most that can be nearly done.
+            # Until a part finishes, suppose at best that those in hand are nearly done.
             share = progress.share or min(self._jobs / max(progress.parts, 1), 1 / 4)
             left = progress.seconds_left or taken * (1 - share) / share
             if left >= _SECONDS_WORTH_TELLING:

@@ -13,7 +13,7 @@ from cpsolve.problem.problem import Problem
 from cpsolve.search.core.reach import is_within_reach
 from cpsolve.search.core.search import Search
 from cpsolve.search.select.forecast import Forecast
-from cpsolve.search.select.scatter import scatter
+from cpsolve.search.select.restarts import draw_by_restarts
 from cpsolve.search.select.variety import Chooser, Variety, chosen
 
 
@@ -49,14 +49,14 @@ def sample(
 
     def choose(settled: Search, chooser: Chooser) -> Iterator[Fill]:
         if uniform or search.budget.enforce(is_whole_search_in_reach):
-            from cpsolve.search.select.lottery import draw  # it needs numpy
+            from cpsolve.search.select.uniform import draw_uniformly  # it needs numpy
 
             forecast.begin(search.options.most_workers)
-            return draw(settled, chooser, drawn_seed)
+            return draw_uniformly(settled, chooser, drawn_seed)
         notify(
             "the whole search is out of reach, so this sample is not uniform: "
             f"{option('uniform', True)} insists, however long it takes"
         )
-        return scatter(settled, chooser, drawn_seed)
+        return draw_by_restarts(settled, chooser, drawn_seed)
 
     return chosen(search, variety, choose)

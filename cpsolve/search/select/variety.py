@@ -71,7 +71,7 @@ class Chooser:
         return fill.letters in self._given
 
     def could_take_later(self, fill: Fill) -> bool:
-        return not self.has_given(fill) and self._is_in_bounds(self.words(fill))
+        return not self.has_given(fill) and self._is_within_limits(self.words(fill))
 
     def can_take(self, fill: Fill) -> bool:
         return self.resting.isdisjoint(self.words(fill)) and self.could_take_later(fill)
@@ -107,7 +107,7 @@ class Chooser:
             for entry in chain(earlier, unread):
                 if not self.resting.isdisjoint(entry[1]):
                     waiting.append(entry)
-                elif self._is_in_bounds(entry[1]):
+                elif self._is_within_limits(entry[1]):
                     break
             else:
                 self._note_obstacles(words for _, words in waiting)
@@ -116,8 +116,8 @@ class Chooser:
             self.take(entry[0])
             yield entry[0]
 
-    def _is_in_bounds(self, words: frozenset[str]) -> bool:
-        """Whether a fill keeps the two options that, once it breaks them, it breaks for good."""
+    def _is_within_limits(self, words: frozenset[str]) -> bool:
+        """Whether a fill meets `max_word_uses` and `max_shared_words`. If not, it never will."""
         most_uses, most_shared = self.variety.max_word_uses, self.variety.max_shared_words
         if any(len(self.users[word]) == most_uses for word in self.spent & words):
             self._remedies[_RAISE_USES] += 1
@@ -130,7 +130,7 @@ class Chooser:
         return True
 
     def _note_obstacles(self, left_over: Iterable[frozenset[str]]) -> None:
-        self._remedies[_LOWER_GAP] = sum(map(self._is_in_bounds, left_over))
+        self._remedies[_LOWER_GAP] = sum(map(self._is_within_limits, left_over))
 
     def notify_if_short(self, search: Search) -> None:
         """Call this once the order has run out. It names only options that kept some fill out."""

@@ -55,7 +55,7 @@ class TallyTask(FillTask):
 
 
 class Tallying:
-    """One run of such a task, which merges its entries. Any objective's best value comes first."""
+    """One run of such a task, which merges its entries. It proves any optimum first."""
 
     def __init__(self, search: Search, key: Key) -> None:
         self._search = search

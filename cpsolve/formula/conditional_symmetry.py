@@ -25,7 +25,7 @@ from cpsolve.formula.primitives import (
 )
 from cpsolve.formula.reification import FALSE, TRUE, Constraint, Flag, Reifier
 from cpsolve.formula.relation import Relation
-from cpsolve.formula.simplify import leaders, simplify, without_repeats
+from cpsolve.formula.simplify import representatives, simplify, without_repeats
 from cpsolve.formula.symmetry import Describer, Pairs, constraints_of, no_larger, pairs_under
 from cpsolve.problem.automorphisms import Permutation
 
@@ -33,7 +33,7 @@ from cpsolve.problem.automorphisms import Permutation
 def with_conditional_orders(
     formula: Formula, orders: tuple[Order, ...], symmetries: Iterable[Permutation]
 ) -> Formula:
-    """`orders` take the place of the formula's, as they also break its own symmetries."""
+    """`orders` are the formula's own, with the lex-leaders of the symmetries that it has."""
     images = _Images(formula)
     reifier = images.reifier
     for symmetry in symmetries:
@@ -74,7 +74,7 @@ class _Images:
         # Cells that share a variable must be equal in the image too. The rest takes that as given.
         equal = [(image[variable], other) for variable, other in pairs if other != image[variable]]
         yield from (self.reifier.equal(*pair) for pair in equal)
-        letters = leaders(formula.letter_variables, equal)
+        letters = representatives(formula.letter_variables, equal)
         names = describer.names(formula, letters)
         image_names = describer.names(formula, [letters[image[v]] for v in range(len(letters))])
         variables = self._image_variables(names, image_names)
@@ -112,8 +112,8 @@ class _Images:
         return variables
 
     def _among(self, table: Table) -> Flag:
-        """A solution has one of the rows of its own table there, so only those need telling apart.
-        Often a letter or two does it, which spares a look-up of the whole line."""
+        """Whether the image meets a table. If the formula has a table on the same variables, only
+        its rows can occur. A letter or two often tells those apart, which spares a look-up."""
         variables, rows = without_repeats(table)
         own = self._tables.get(frozenset(variables))
         if own is None or len(variables) == 1:

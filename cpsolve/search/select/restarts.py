@@ -15,7 +15,7 @@ from cpsolve.search.select.variety import Chooser
 _FEW = 100
 
 
-def scatter(search: Search, chooser: Chooser, seed: int) -> Iterator[Fill]:
+def draw_by_restarts(search: Search, chooser: Chooser, seed: int) -> Iterator[Fill]:
     """It ends early only when a complete search has found nothing that the chooser can take."""
     seeds = random.Random(str(seed))
 
@@ -44,7 +44,7 @@ def scatter(search: Search, chooser: Chooser, seed: int) -> Iterator[Fill]:
 
 
 def _without(compiled: Compiled, chooser: Chooser, avoided: Set[str]) -> Compiled:
-    """Less the words that the next fill may not have, and avoided ones where there are others."""
+    """Without the words that the next fill may not have, or avoided ones if a slot has others."""
     barred = chooser.spent | chooser.resting
     if not (unwanted := barred | avoided):
         return compiled
