@@ -1,7 +1,7 @@
 """The grids that editors are used to, by style and size."""
 
 from dataclasses import dataclass, replace
-from enum import Enum
+from enum import IntEnum
 from math import inf, sqrt
 from typing import NamedTuple
 
@@ -42,20 +42,34 @@ BRITISH_SHAPES = [([(2, 2)], [(2, 2), (1, LONGEST_WALL + 1)]), *TASTES["british"
 """The white and the black rectangles for the SAT model to avoid, from the strictest."""
 
 
-class Tidiness(Enum):
+class Tidiness(IntEnum):
     """A heap is two by two blocks. A neck is a cell that alone joins two parts of the grid."""
 
-    NO_HEAPS = "no heap, neck, long wall or crowded corner; in the British style, a lattice"
-    CLEAR_CORNERS = "no neck, long wall or crowded corner"
-    ANYTHING = "any valid pattern"
+    NO_HEAPS = 0
+    """No heap, neck, long wall or crowded corner; in the British style, a lattice."""
+    CLEAR_CORNERS = 1
+    """No neck, long wall or crowded corner."""
+    ANYTHING = 2
+
+
+class Placement(IntEnum):
+    """Of the included words."""
+
+    ACROSS = 0
+    """As a constructor would: across and apart, in mirrored places if they can."""
+    EITHER_WAY = 1
+    """Across or down, away from the edges."""
+    ANYWHERE = 2
 
 
 class Compromise(NamedTuple):
     """What a draft gives up, so as to exist at all."""
 
     tidiness: Tidiness
-    has_layout: bool = True
-    """Whether the included words are placed as a constructor would, rather than anywhere."""
+    placement: Placement = Placement.ACROSS
+
+    def allows(self, other: "Compromise") -> bool:
+        return all(mine >= theirs for mine, theirs in zip(self, other, strict=True))
 
 
 @dataclass(frozen=True)
@@ -94,9 +108,17 @@ def _compromises(brief: Brief) -> list[Compromise]:
     else:  # what the user has begun or bounded may need its corners heaped
         degrees = list(Tidiness)
     if brief.is_mini and not brief.has_pair:
-        return [Compromise(degree, has_layout=False) for degree in degrees]
-    anywhere = [Compromise(degrees[-1], has_layout=False)] if brief.included else []
-    return [*map(Compromise, degrees), *anywhere]
+        return [Compromise(degree, Placement.ANYWHERE) for degree in degrees]
+    if not brief.included:
+        return list(map(Compromise, degrees))
+    # A word with no partner needs a long slot as its image, and the rows soon run out.
+    may_turn = brief.rules.style == "american" and not brief.has_pair
+    later = Placement.EITHER_WAY if may_turn else Placement.ACROSS
+    return [
+        Compromise(degrees[0]),
+        *(Compromise(degree, later) for degree in degrees[1:]),
+        Compromise(degrees[-1], Placement.ANYWHERE),
+    ]
 
 
 def with_usual_bounds(brief: Brief, budget: Budget) -> tuple[Brief, Taste]:

@@ -1,13 +1,14 @@
 """Placing theme entries as a constructor would: across, in mirrored places, and apart."""
 
 import random
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 from itertools import groupby
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
-from cpsolve.designs.brief import Brief, Givens, Spelled, agrees, places_for, written
+from cpsolve.designs.brief import Brief, Spelled, agrees, places_for, written
+from cpsolve.designs.conventions import Placement
 from cpsolve.patterns.pattern import Cell, Sides
 from cpsolve.patterns.rules import Rules
 
@@ -18,18 +19,31 @@ _LEAST_SIDE_WITH_MARGINS = 11
 """In a grid as tall as this, the two outer rows have no theme entry."""
 
 Slot = tuple[Cell, ...]
+Group = tuple[tuple[Spelled, Slot], ...]
+"""A word and its slot, or two words that are each other's image."""
 T = TypeVar("T")
 
 
-def laid_out(brief: Brief, chance: random.Random) -> Brief:
-    """With as many included words among its givens as there is room for."""
+class Layout(NamedTuple):
+    brief: Brief
+    """With the placed words among its givens, and only the others still included."""
+    groups: tuple[Group, ...] = ()
+
+
+def lay_out(
+    brief: Brief, placement: Placement, chance: random.Random, parent: Layout | None = None
+) -> Layout:
+    """Places as many included words as there is room for. Of a parent, it moves one group."""
+    if placement is Placement.ANYWHERE:
+        return Layout(brief)
     words = [word for word in brief.included if not _is_begun(word, brief)]
     layouts = []
     for _ in range(_TRIES):
-        layouts.append(_Layout(brief, chance).of(words))
-        if len(layouts[-1].included) == len(brief.included) - len(words):
+        kept = chance.sample(parent.groups, len(parent.groups))[1:] if parent else []
+        layouts.append(_Placer(brief, placement, chance).layout(words, kept))
+        if len(layouts[-1].brief.included) == len(brief.included) - len(words):
             break
-    return min(layouts, key=lambda layout: len(layout.included))
+    return min(layouts, key=lambda layout: len(layout.brief.included))
 
 
 def _is_begun(word: Spelled, brief: Brief) -> bool:
@@ -42,68 +56,88 @@ def _is_begun(word: Spelled, brief: Brief) -> bool:
     return False
 
 
-class _Layout:
-    def __init__(self, brief: Brief, chance: random.Random) -> None:
+class _Placer:
+    def __init__(self, brief: Brief, placement: Placement, chance: random.Random) -> None:
         self._brief = brief
+        self._may_go_down = placement is Placement.EITHER_WAY
         self._chance = chance
-        self._givens = dict(brief.givens)
-        self._rows: list[int] = []
-        self._placed: list[Spelled] = []
+        self._givens = brief.givens
+        self._groups: list[Group] = []
 
-    def of(self, words: list[Spelled]) -> Brief:
-        by_length = groupby(sorted(self._shuffled(words), key=len, reverse=True), len)
-        groups = [list(group) for _, group in by_length]
-        odd_ones = [group.pop() for group in groups if len(group) % 2]
-        for word in self._shuffled(odd_ones):
+    def layout(self, words: list[Spelled], kept: list[Group]) -> Layout:
+        for group in kept:
+            self._add(group)
+        by_length = groupby(sorted(self._shuffled(self._loose(words)), key=len, reverse=True), len)
+        alike = [list(equals) for _, equals in by_length]
+        odd_ones = [equals.pop() for equals in alike if len(equals) % 2]
+        for word in () if self._may_go_down else self._shuffled(odd_ones):
             self._place([word], "own image")
-        for group in groups:
-            for pair in zip(group[::2], group[1::2], strict=True):
-                self._place(list(pair), "pair")
-        for kind in ("own image", "alone"):
-            for word in sorted(words, key=len, reverse=True):
-                if word not in self._placed:
-                    self._place([word], kind)
-        loose = tuple(word for word in self._brief.included if word not in self._placed)
-        return replace(self._brief, givens=self._givens, included=loose)
+        for equals in alike:
+            for pair in zip(equals[::2], equals[1::2], strict=True):
+                self._place(pair, "pair")
+        for kind in ["any"] if self._may_go_down else ["own image", "any"]:
+            for word in self._loose(words):
+                self._place([word], kind)
+        loose = tuple(self._loose(self._brief.included))
+        return Layout(replace(self._brief, givens=self._givens, included=loose), (*self._groups,))
+
+    def _loose(self, words: Sequence[Spelled]) -> list[Spelled]:
+        placed = {word for group in self._groups for word, _ in group}
+        return [word for word in words if word not in placed]
 
     def _shuffled(self, items: list[T]) -> list[T]:
         return self._chance.sample(items, len(items))
 
-    def _place(self, words: list[Spelled], kind: str) -> None:
-        options = _slots_by_kind(self._brief.rules, self._brief.sides, len(words[0]))[kind]
+    def _place(self, words: Sequence[Spelled], kind: str) -> None:
+        brief = self._brief
+        options = _slots_by_kind(brief.rules, brief.sides, len(words[0]), self._may_go_down)[kind]
         for slots in self._shuffled(options):
-            rows = {slot[0][0] for slot in slots if slot[0][0] == slot[-1][0]}
-            gaps = [abs(a - b) for a in rows for b in [*self._rows, *rows - {a}]]
-            is_apart = min(gaps, default=_LEAST_GAP) >= _LEAST_GAP
-            if is_apart and (givens := self._with(words, slots)):
-                self._givens = dict(givens)
-                self._rows += rows
-                self._placed += words
+            group = tuple(zip(words, slots, strict=True))
+            if self._is_apart(group) and self._add(group):
                 return
 
-    def _with(self, words: list[Spelled], slots: list[Slot]) -> Givens | None:
+    def _is_apart(self, group: Group) -> bool:
+        rows, taken = _rows_of(group), set().union(*map(_rows_of, self._groups))
+        return all(abs(a - b) >= _LEAST_GAP for a in rows for b in taken | rows - {a})
+
+    def _add(self, group: Group) -> bool:
+        """False, and nothing changes, if it contradicts the givens so far."""
         givens = dict(self._givens)
         rows, columns = map(range, self._brief.sides)
-        for word, ((row, column), *_, (last_row, _)) in zip(words, slots, strict=True):
+        for word, ((row, column), *_, (last_row, _)) in group:
             place = (
                 written(word, [(row, c) for c in columns], column)
                 if row == last_row
                 else written(word, [(r, column) for r in rows], row)
             )
             if not agrees(place, givens):
-                return None
+                return False
             givens |= place
-        return givens
+        self._givens = givens
+        self._groups.append(group)
+        return True
+
+
+def _rows_of(group: Group) -> set[int]:
+    """Of its words across."""
+    return {first for _, ((first, _), *_, (last, _)) in group if first == last}
 
 
 @cache
-def _slots_by_kind(rules: Rules, sides: Sides, length: int) -> dict[str, list[list[Slot]]]:
-    """The slots across that are their own image, the others alone, and those with an image."""
-    kinds: dict[str, list[list[Slot]]] = {"own image": [], "alone": [], "pair": []}
-    for slot in _slots_across(rules, sides, length):
+def _slots_by_kind(
+    rules: Rules, sides: Sides, length: int, may_go_down: bool
+) -> dict[str, list[list[Slot]]]:
+    """Any slot, those that are their own image, and each other one with an image of it."""
+    slots = list(_slots_across(rules, sides, length))
+    if may_go_down:
+        transposed = _slots_across(rules, (sides[1], sides[0]), length)
+        slots += (tuple((row, column) for column, row in slot) for slot in transposed)
+    kinds: dict[str, list[list[Slot]]] = {"any": [], "own image": [], "pair": []}
+    for slot in slots:
         by_cell = (rules.images(cell, sides).values() for cell in slot)
         images = {tuple(sorted(image)) for image in zip(*by_cell, strict=True)} - {slot}
-        kinds["alone" if images else "own image"].append([slot])
+        kinds["any"].append([slot])
+        kinds["own image"] += [] if images else [[slot]]
         kinds["pair"] += ([slot, image] for image in sorted(images))
     return kinds
 

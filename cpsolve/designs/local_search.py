@@ -3,7 +3,7 @@
 import math
 import random
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -11,9 +11,10 @@ from cpsolve.designs import tuning
 from cpsolve.designs.additions import additions
 from cpsolve.designs.brief import BLACK, Brief
 from cpsolve.designs.clauses import find_pattern
-from cpsolve.designs.conventions import BRITISH_SHAPES, Compromise, Tidiness
+from cpsolve.designs.conventions import BRITISH_SHAPES, Compromise, Placement, Tidiness
 from cpsolve.designs.instance import Instance
-from cpsolve.designs.layouts import laid_out
+from cpsolve.designs.layouts import Layout, lay_out
+from cpsolve.designs.sketches import Sketch, SketchPool
 from cpsolve.errors import Incomplete
 from cpsolve.execution.budget import Budget
 from cpsolve.kernels import _grids
@@ -32,41 +33,14 @@ class NoPattern(Exception):
     """A start found no pattern to fill."""
 
 
-class _Outlines:
-    """The annealed patterns so far, each around some layout of the included words."""
-
-    def __init__(self) -> None:
-        self._layouts: dict[object, tuple[float, Brief]] = {}
-        """By its givens, each with the value of its best pattern."""
-        self._untried: list[tuple[_grids.Outline, Brief]] = []
-
-    def add(self, layout: Brief, outline: _grids.Outline) -> None:
-        key = frozenset(layout.givens.items())
-        if key not in self._layouts or outline.value > self._layouts[key][0]:
-            self._layouts[key] = outline.value, layout
-        self._untried.append((outline, layout))
-
-    def good_layout(self, chance: random.Random) -> Brief | None:
-        if not (ranked := sorted(self._layouts.values(), key=lambda entry: -entry[0])):
-            return None
-        return chance.choices(ranked, [1 / (n + 2) ** 2 for n in range(len(ranked))])[0][1]
-
-    def take_best(self) -> tuple[Brief, list[int]]:
-        if not self._untried:
-            raise NoPattern
-        ranked = sorted(self._untried, key=lambda entry: -entry[0].value)
-        (outline, layout), *self._untried = ranked[: tuning.MOST_UNTRIED_OUTLINES]
-        return layout, outline.cells
-
-
 class LocalSearch:
     def __init__(self, instance: Instance, chance: random.Random, budget: Budget) -> None:
         self._instance = instance
         self._chance = chance
         self._budget = budget
         self._designers: dict[Tidiness, _grids.Designer] = {}
-        self._outlines: dict[tuple[Compromise, float], _Outlines] = defaultdict(_Outlines)
-        """Their values can be compared only under one compromise and heat."""
+        self._pools: dict[float, SketchPool] = defaultdict(SketchPool)
+        """By heat, since values can be compared only under one."""
         self._blank = [_grids.UNKNOWN] * instance.brief.cells
         self._other_work = 0
         self._setbacks = 1
@@ -93,7 +67,7 @@ class LocalSearch:
         elif brief.rules.style == "british":
             brief = self._by_clauses(compromise)
         else:
-            brief = self._laid_out(brief, compromise)
+            brief = self._lay_out(brief, compromise).brief
         draft = self._construct(brief, compromise, cells, self._heat)
         return Attempt(brief, compromise, draft) if draft else None
 
@@ -160,34 +134,47 @@ class LocalSearch:
         cells: list[int],
         heat: float,
         is_short: bool = False,
+        hint: Sequence[int] = (),
     ) -> _grids.Outline | None:
         moves = brief.cells * (
             tuning.MOVES_PER_CELL_TO_JUDGE if is_short else tuning.MOVES_PER_CELL
         )
         frame = self._instance.frame(brief)
-        return self._designer(compromise).outline(frame, cells, heat, moves, self._budget.check)
+        return self._designer(compromise).outline(
+            frame, cells, hint, heat, moves, self._budget.check
+        )
 
     def _promising_outline(self, compromise: Compromise) -> tuple[Brief, list[int]]:
-        """Anneals some new layouts briefly and a good one at length. Takes the best untried."""
-        brief, heat = self._instance.brief, self._heat
-        outlines = self._outlines[compromise, heat]
+        """Anneals some layouts briefly and a good one at length. Takes the best untried."""
+        brief, heat, chance = self._instance.brief, self._heat, self._chance
+        pool = self._pools[heat]
 
-        def anneal(layout: Brief, is_short: bool) -> None:
-            if outline := self._anneal(layout, compromise, self._blank, heat, is_short):
-                outlines.add(layout, outline)
+        def anneal(layout: Layout, hint: list[int], is_short: bool) -> None:
+            if outline := self._anneal(layout.brief, compromise, self._blank, heat, is_short, hint):
+                pool.add(Sketch(layout, compromise, outline))
 
-        for _ in range(tuning.LAYOUTS_PER_START if brief.included else 0):
-            anneal(self._laid_out(brief, compromise), is_short=True)
-        if layout := outlines.good_layout(self._chance) if brief.included else brief:
-            anneal(layout, is_short=False)
-        return outlines.take_best()
+        is_costly = compromise.placement is Placement.ANYWHERE  # the beam must place each word
+        layouts = tuning.LAYOUTS_PER_START[0 if is_costly else self._setbacks]
+        for _ in range(layouts if brief.included else 0):
+            if parent := pool.parent(compromise, chance):
+                child = self._lay_out(brief, compromise, parent.layout)
+                anneal(child, parent.outline.cells, is_short=True)
+            else:
+                anneal(self._lay_out(brief, compromise), [], is_short=True)
+        if not brief.included:
+            anneal(Layout(brief), [], is_short=False)
+        elif good := pool.draw(compromise, chance):
+            anneal(good.layout, [], is_short=False)
+        if not (best := pool.take_best(compromise)):
+            raise NoPattern
+        return best.layout.brief, best.outline.cells
 
     def _by_clauses(self, compromise: Compromise) -> Brief:
         """British checking ties neighbouring lines together, which the messages cannot express."""
         instance, brief = self._instance, self._instance.brief
         if compromise.tidiness is not Tidiness.ANYTHING:
             brief = _on_a_lattice(brief)
-        brief = self._laid_out(brief, compromise)
+        brief = self._lay_out(brief, compromise).brief
         self._other_work += tuning.WORK_PER_CELL_OF_CLAUSES * brief.cells
         seed = self._chance.getrandbits(32)
         with suppress(Incomplete):
@@ -198,9 +185,11 @@ class LocalSearch:
                 return replace(brief, givens=colours | dict(brief.givens))
         raise NoPattern
 
-    def _laid_out(self, brief: Brief, compromise: Compromise) -> Brief:
+    def _lay_out(
+        self, brief: Brief, compromise: Compromise, parent: Layout | None = None
+    ) -> Layout:
         self._other_work += tuning.WORK_PER_START
-        return laid_out(brief, self._chance) if compromise.has_layout else brief
+        return lay_out(brief, compromise.placement, self._chance, parent)
 
     def _designer(self, compromise: Compromise) -> _grids.Designer:
         if (tidiness := compromise.tidiness) not in self._designers:

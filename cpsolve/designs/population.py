@@ -10,7 +10,7 @@ from contextlib import closing, suppress
 from itertools import islice
 
 from cpsolve.designs import tuning
-from cpsolve.designs.conventions import Compromise
+from cpsolve.designs.conventions import Compromise, Placement
 from cpsolve.designs.instance import Instance
 from cpsolve.designs.local_search import Attempt, LocalSearch, NoPattern
 from cpsolve.errors import Incomplete
@@ -102,7 +102,7 @@ class Population:
         is_full = sum(not member.draft.excess for member in self._members) == tuning.POPULATION
         if is_full and chance.random() > tuning.SHARE_OF_FRESH_STARTS:
             return search.restart(self._draw(chance))
-        compromise = chance.choice(self._open_compromises(search.work))
+        compromise = self._choose_compromise(search.work, chance)
         try:
             attempt = search.start(compromise)
         except NoPattern:
@@ -111,6 +111,13 @@ class Population:
             return None
         self._has_had_a_pattern.add(compromise)
         return attempt
+
+    def _choose_compromise(self, work: int, chance: random.Random) -> Compromise:
+        compromises = self._open_compromises(work)
+        laid_out = [each for each in compromises if each.placement is not Placement.ANYWHERE]
+        if laid_out and not self.best and chance.random() < tuning.SHARE_OF_THE_LATEST_COMPROMISE:
+            return laid_out[-1]
+        return chance.choice(compromises)
 
     def _open_compromises(self, work: int) -> list[Compromise]:
         """Those that a start may make by now, from the least."""

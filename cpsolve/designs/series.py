@@ -8,7 +8,7 @@ from functools import partial
 from cpsolve.designs.brief import Brief, place_name
 from cpsolve.designs.checked import checked_design
 from cpsolve.designs.clauses import has_pattern
-from cpsolve.designs.conventions import Taste, Tidiness, with_usual_bounds
+from cpsolve.designs.conventions import Placement, Taste, Tidiness, with_usual_bounds
 from cpsolve.designs.design import Design
 from cpsolve.designs.instance import Instance
 from cpsolve.designs.local_search import Attempt
@@ -154,7 +154,7 @@ def _why_none(nearest: Attempt | None, instance: Instance, budget: Budget) -> st
 
 
 def _notify_of_compromise(attempt: Attempt, instance: Instance) -> None:
-    if not attempt.compromise.has_layout and instance.brief.has_pair:
+    if attempt.compromise.placement is Placement.ANYWHERE and instance.brief.has_pair:
         notify(
             "no design was found with the included words in mirrored rows, so they went anywhere"
         )

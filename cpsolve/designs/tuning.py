@@ -11,8 +11,15 @@ SAMPLE_WORDS = {"american": 2048, "british": 2048, "romanian": 512}
 """A longer list is weighed by a sample. A tight grid fails without its short words, all of them;
 a Romanian one gains more from the speed."""
 
-LAYOUTS_PER_START = 3
-"""Of the included words. Each is judged by a brief annealing, and a good one gets a long one."""
+LAYOUTS_PER_START = (3, 3, 3, 4, 8, 12, 16)
+"""Of the included words, by place in HEATS. Each is judged by a brief annealing, and a good one
+gets a long one."""
+FRESH_LAYOUTS = 15
+"""The first so many are random. Later ones mostly move one word or pair of a good layout..."""
+SHARE_OF_FRESH_LAYOUTS = 0.1
+"""...but at least this share stays random."""
+COST_OF_A_TRY = 3
+"""Taken from a pattern's value each time that it is filled, so that others get a turn."""
 MOVES_PER_CELL_TO_JUDGE = 20
 MOVES_PER_CELL = 80
 MOST_UNTRIED_OUTLINES = 20
@@ -31,6 +38,8 @@ TURN = 2.5e8
 """The work between two looks at a descent."""
 WORK_PER_COMPROMISE = 3e9
 """Without a design after this, it allows the next compromise as well."""
+SHARE_OF_THE_LATEST_COMPROMISE = 0.7
+"""Of the starts before the first design. Its layouts build on those of the earlier ones."""
 
 IDLE_TURNS = 2
 IDLE_TURNS_OF_A_LEADER = 5

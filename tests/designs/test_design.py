@@ -56,6 +56,15 @@ def grid_file(folder, *rows):
 
 
 @pytest.mark.slow
+def test_a_theme_whose_lengths_do_not_pair_gets_a_symmetric_grid():
+    theme = ["sunlight", "moonstones", "constellation"]
+    puzzle = first(15, include=theme)
+    assert_valid(puzzle, theme)
+    assert len(entries(puzzle)) <= 78
+    assert puzzle.pattern.blocks <= 44
+
+
+@pytest.mark.slow
 def test_a_theme_goes_across_in_mirrored_rows_of_a_grid_that_an_editor_would_take():
     theme = ["moonlight", "constellation", "telescope"]
     puzzle = first(15, include=theme)

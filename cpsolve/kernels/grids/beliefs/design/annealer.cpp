@@ -13,7 +13,8 @@ Annealer::Annealer(const Brief& brief, WordIndex& index, Referee& referee, Meter
       meter_(meter),
       terms_(geometry_.cells()) {}
 
-std::optional<Outline> Annealer::anneal(const Letters& given, size_t moves, Random& random) {
+std::optional<Outline> Annealer::anneal(const Letters& given, const Letters& hint, size_t moves,
+                                        Random& random) {
   if (std::exchange(heat_, index_.heat()) != index_.heat() || forecasts_.size() > kMostForecasts)
     forecasts_.clear();
   const Letter block = index_.vocabulary().block;
@@ -26,10 +27,10 @@ std::optional<Outline> Annealer::anneal(const Letters& given, size_t moves, Rand
   }
   if (!referee_.follow_lines(fixed_, painted) || !referee_.accepts(fixed_)) return {};
 
-  Candidate current{fixed_, std::vector<Crossing>(given.size())};
+  Candidate current{with_blocks_of(hint), std::vector<Crossing>(given.size())};
   evaluate(current);
   Candidate best = current, next = current;
-  double temperature = kFirstTemperature;
+  double temperature = hint.empty() ? kFirstTemperature : kWarmTemperature;
   const double cooling = std::pow(kLastTemperature / temperature, 1 / static_cast<double>(moves));
   for (size_t i = 0; i < moves; ++i, temperature *= cooling) {
     meter_.add(kWorkPerMove);
@@ -51,6 +52,19 @@ std::optional<Outline> Annealer::anneal(const Letters& given, size_t moves, Rand
       outline.cells[cell] = geometry_.has(best.pattern.black, cell) ? block : kWhite;
   }
   return outline;
+}
+
+// The fixed cells, and as many of the hint's blocks as the rules then allow.
+Pattern Annealer::with_blocks_of(const Letters& hint) {
+  Pattern pattern = fixed_;
+  for (size_t cell = 0; cell < hint.size(); ++cell) {
+    if (hint[cell] != index_.vocabulary().block || geometry_.has(fixed_.white, cell)) continue;
+    Pattern next = pattern;
+    uint64_t changed = 0;
+    referee_.paint(next, cell, true, changed);
+    if (referee_.follow_lines(next, changed) && referee_.accepts(next)) pattern = next;
+  }
+  return pattern;
 }
 
 // Clears a small box, puts blocks in or beside it, and adds the blocks that follow from those.

@@ -22,8 +22,9 @@ class Annealer {
  public:
   Annealer(const Brief& brief, WordIndex& index, Referee& referee, Meter& meter);
 
-  // None if the rules refuse the given cells.
-  std::optional<Outline> anneal(const Letters& given, size_t moves, Random& random);
+  // None if the rules refuse the given cells. A `hint`, unless empty, has blocks to start from.
+  std::optional<Outline> anneal(const Letters& given, const Letters& hint, size_t moves,
+                                Random& random);
 
  private:
   // What a run would send to its cells, if each were sent the usual frequencies of letters.
@@ -41,6 +42,7 @@ class Annealer {
     double value = 0, excess = 0;
   };
 
+  Pattern with_blocks_of(const Letters& hint);
   bool move(Pattern& pattern, Random& random);
   void evaluate(Candidate& candidate);
   double hardest_window() const;

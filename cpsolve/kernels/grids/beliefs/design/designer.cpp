@@ -13,8 +13,8 @@ Designer::Designer(std::shared_ptr<const Vocabulary> vocabulary, Brief brief,
       beam_(brief_.geometry, network_, random_, meter_),
       annealer_(brief_, index_, referee_, meter_) {}
 
-std::optional<Outline> Designer::outline(const Frame& frame, Letters given, double heat,
-                                         size_t moves) {
+std::optional<Outline> Designer::outline(const Frame& frame, Letters given, const Letters& hint,
+                                         double heat, size_t moves) {
   index_.prepare(heat);
   if (!frame.required.empty()) {
     const State* placed =
@@ -27,7 +27,7 @@ std::optional<Outline> Designer::outline(const Frame& frame, Letters given, doub
     if (!allowed.empty() && given[cell] == kUnknown)
       given[cell] = allowed.size() == 1 ? allowed[0] : kWhite;
   }
-  return annealer_.anneal(given, moves, random_);
+  return annealer_.anneal(given, hint, moves, random_);
 }
 
 // Repairs are a local search for the dead end that leaves the fewest cells unknown.
@@ -36,10 +36,10 @@ std::optional<Draft> Designer::construct(const Frame& frame, const Letters& star
   DeadEnd current;
   size_t record = current.unknown;
   const size_t repairs = std::max(kRepairs, start.size() / kCellsPerRepair);
+  const Climate climate{heat, std::lerp(kColdBuildPenalty, kFirstPenalty, heat)};
+  const Beam::Shape shape{kBuildWidth, std::lerp(kColdBuildNoise, kBuildNoise, heat)};
   for (size_t in_vain = 0; in_vain <= repairs; ++in_vain) {
-    const Opening opening{frame, cells, {heat, kFirstPenalty}};
-    if (const State* state = beam_.finish(opening, {kBuildWidth, kBuildNoise}))
-      return draft_of(*state);
+    if (const State* state = beam_.finish({frame, cells, climate}, shape)) return draft_of(*state);
     const double loss =
         static_cast<double>(beam_.dead_end().unknown) - static_cast<double>(current.unknown);
     if (loss <= kRepairSlack * random_.exponential()) current = beam_.dead_end();

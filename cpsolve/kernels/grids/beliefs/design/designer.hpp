@@ -31,8 +31,10 @@ class Designer {
 
   Meter& meter() { return meter_; }
 
-  // Places the required words, and anneals a pattern around them and the given cells.
-  std::optional<Outline> outline(const Frame& frame, Letters given, double heat, size_t moves);
+  // Places the required words, and anneals a pattern around them and the given cells. It starts
+  // from the blocks of `hint`, which may be empty.
+  std::optional<Outline> outline(const Frame& frame, Letters given, const Letters& hint,
+                                 double heat, size_t moves);
 
   // Finishes an outline's cells, or a blank grid's. At a dead end it may change the blocks nearby.
   std::optional<Draft> construct(const Frame& frame, const Letters& start, double heat);

@@ -52,6 +52,7 @@ constexpr double kCrash = 12;              // one this far below its foreseen va
 
 // Annealing a pattern.
 constexpr double kFirstTemperature = 10;  // about what one move changes
+constexpr double kWarmTemperature = 6;    // from a good pattern, most of which should stay
 constexpr double kLastTemperature = 1.5;
 constexpr size_t kWidestMove = 3;           // enough to move a finger of blocks whole
 constexpr double kOutlinePenalty = 6;       // as kFirstPenalty, and twice that at a heat of 1
@@ -68,12 +69,14 @@ constexpr uint64_t kWorkPerCell = 12;
 
 // Construction.
 constexpr size_t kBuildWidth = 3;
-constexpr double kBuildNoise = 1;      // a repair without noise repeats its mistake
-constexpr size_t kRepairs = 25;        // in a row that get no further, before it gives up
-constexpr size_t kCellsPerRepair = 9;  // a large grid gets more, since it has more to lose
-constexpr double kRepairSize = 30;     // in cells...
-constexpr double kRepairSpread = 2;    // ...times or over as much as this
-constexpr double kRepairSlack = 5;     // a repair may lose about this many cells
+constexpr double kBuildNoise = 1;         // a repair without noise repeats its mistake
+constexpr double kColdBuildNoise = 0.2;   // at a heat of 0 the grid is tight, and odd words fail
+constexpr double kColdBuildPenalty = 14;  // and a broken bound is seldom mended later
+constexpr size_t kRepairs = 25;           // in a row that get no further, before it gives up
+constexpr size_t kCellsPerRepair = 9;     // a large grid gets more, since it has more to lose
+constexpr double kRepairSize = 30;        // in cells...
+constexpr double kRepairSpread = 2;       // ...times or over as much as this
+constexpr double kRepairSlack = 5;        // a repair may lose about this many cells
 
 // Large neighbourhood search.
 constexpr double kRegionSize = 65;
