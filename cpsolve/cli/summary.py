@@ -15,7 +15,7 @@ _BRIEF_SECONDS, _SECONDS_AFTER_A_BRIEF_SEARCH = 1.0, 0.8
 _MOST_SECONDS_TO_EXPLAIN = 10.0
 # A grid that is much harder without its rules would only keep the user waiting.
 _LEAST_PATIENCE = 0.4
-# Which of several rules are to blame is worth a longer wait.
+# After a brief search, which of several rules are to blame is worth a longer wait.
 _SECONDS_FOR_SEVERAL_RULES, _PATIENCE_FOR_SEVERAL_RULES = 5.0, 2.5
 
 
@@ -57,12 +57,11 @@ def why_empty(problem: Problem, backend: str, flags: RunFlags) -> str | None:
     ending.cancel_alarm()
     taken = time.monotonic() - ending.STARTED
     seconds = min(_SHARE_TO_EXPLAIN * taken, _MOST_SECONDS_TO_EXPLAIN)
+    patience = max(taken, _LEAST_PATIENCE)
     if taken < _BRIEF_SECONDS:
         seconds = _SECONDS_AFTER_A_BRIEF_SEARCH
-    patience = max(taken, _LEAST_PATIENCE)
-    if len(problem.rules) > 1:
-        seconds = max(seconds, _SECONDS_FOR_SEVERAL_RULES)
-        patience = max(patience, _PATIENCE_FOR_SEVERAL_RULES)
+        if len(problem.rules) > 1:
+            seconds, patience = _SECONDS_FOR_SEVERAL_RULES, _PATIENCE_FOR_SEVERAL_RULES
     if (left := flags.seconds_left) is not None:
         seconds = min(seconds, left)
     return explain(
