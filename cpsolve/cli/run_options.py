@@ -47,7 +47,8 @@ class RunFlags:
     time_limit: Annotated[
         float | None,
         run_option(
-            metavar="SECONDS", help="Stop after this long, loading included, with exit code 3."
+            metavar="SECONDS",
+            help="Stop after this long, loading included. An incomplete answer exits with 3.",
         ),
     ] = None
     scheduler: Annotated[

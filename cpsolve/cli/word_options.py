@@ -83,7 +83,7 @@ class WordOptions:
         _option(
             metavar="FILE",
             help="A word list, builtin:everyday, or - for standard input. Repeatable. "
-            "Default: built-in English.",
+            "Default: built-in English, or for design the everyday list.",
         ),
     ] = None
     top: Annotated[

@@ -31,7 +31,8 @@ def solve(
 
     Args:
         limit: stop after this many fills.
-        backend: "auto", "native", "cpsat", "sat" or "reference", with any options after colons.
+        backend: "auto", "native", "cpsat", "sat", "dimacs", "flatzinc" or "reference", with any
+            options after colons.
         jobs: how many workers; by default, the cores that this process may use.
         time_limit: seconds from this call, after which the loop raises Incomplete.
         seed: varies the order of the fills, repeatably. It implies one job.
