@@ -66,7 +66,7 @@ INTERNAL = {
     },
     "Lexicon": {"warn_if_alphabetical"},
 }
-# Attributes that a constructor sets, and the manual names.
+# Attributes of instances that the manual names.
 DOCUMENTED = {
     "Cell": {"number"},
     "Incomplete": {"found", "status"},
@@ -92,7 +92,8 @@ def members(cls):
         return
     fields = [f.name for f in dataclasses.fields(cls)] if dataclasses.is_dataclass(cls) else []
     ours = [base for base in cls.__mro__ if base.__module__.startswith("cpsolve")]
-    fields += (a for a in DOCUMENTED.get(cls.__name__, ()) if a in cls.__init__.__code__.co_names)
+    source = "".join(inspect.getsource(base) for base in ours if cls.__name__ in DOCUMENTED)
+    fields += (name for name in DOCUMENTED.get(cls.__name__, ()) if f"self.{name}" in source)
     for name in sorted({*fields, *(name for base in ours for name in vars(base))}):
         if not name.startswith("_") and name not in INTERNAL.get(cls.__name__, ()):
             member = getattr(cls, name, None)
