@@ -8,6 +8,7 @@ namespace cpsolve::beliefs::design {
 namespace {
 
 constexpr size_t kVerdicts = 1 << 14;
+constexpr size_t kKnownLines = 1 << 12;
 constexpr size_t kCorner = 3;  // no grid has a shorter side
 
 // Tarjan's depth-first search for articulation points, on a grid with a border of blocks.
@@ -47,7 +48,10 @@ struct Articulation {
 }  // namespace
 
 Referee::Referee(const Geometry& geometry, PatternRules rules)
-    : geometry_(geometry), rules_(std::move(rules)), verdicts_(kVerdicts) {}
+    : geometry_(geometry),
+      rules_(std::move(rules)),
+      verdicts_(kVerdicts),
+      known_lines_(kKnownLines) {}
 
 void Referee::paint(Pattern& pattern, size_t cell, bool is_black, uint64_t& changed) const {
   LineMasks& masks = is_black ? pattern.black : pattern.white;
@@ -72,7 +76,8 @@ bool Referee::follow_lines(Pattern& pattern, uint64_t changed) const {
   while (changed) {
     const auto line = static_cast<size_t>(std::countr_zero(changed));
     changed &= changed - 1;
-    const auto [black, white] = possible(pattern, line);
+    const auto [black, white] =
+        possible({pattern.black[line], pattern.white[line], geometry_.length(line)});
     if (!(black | white) || pattern.black[line] & pattern.white[line]) return false;
     const Mask undecided = ~(pattern.black[line] | pattern.white[line]), blocks = black;
     for_each_bit((black ^ white) & undecided, [&](size_t place) {
@@ -90,11 +95,19 @@ bool Referee::accepts(const Pattern& pattern) {
   return verdict % 2 && !is_taken(pattern);
 }
 
+Referee::Colours Referee::possible(const Line& line) const {
+  const uint64_t hash = Random((uint64_t{line.black} << 32 | line.white) + line.length).next();
+  auto& [known, colours] = known_lines_[hash % kKnownLines];
+  if (known != line) known = line, colours = find_possible(line);
+  return colours;
+}
+
 // A path from block to block, where stop 0 and the last are the borders and stop p + 1 is cell p.
-std::pair<Mask, Mask> Referee::possible(const Pattern& pattern, size_t line) const {
-  const size_t last = geometry_.length(line) + 1;
-  const uint64_t stops = lowest_bits(last + 1) & ~(uint64_t{pattern.white[line]} << 1);
-  const Mask passable = geometry_.whole(line) & ~pattern.black[line];
+Referee::Colours Referee::find_possible(const Line& line) const {
+  const size_t last = line.length + 1;
+  const Mask whole = mask_of(0, line.length);
+  const uint64_t stops = lowest_bits(last + 1) & ~(uint64_t{line.white} << 1);
+  const Mask passable = whole & ~line.black;
   const auto next_stops = [&](size_t stop) {
     const bool may_be_empty = rules_.may_blocks_touch || stop == 0 || stop + 1 == last;
     const auto room = static_cast<size_t>(std::countr_one(passable >> stop));
@@ -111,7 +124,7 @@ std::pair<Mask, Mask> Referee::possible(const Pattern& pattern, size_t line) con
     finishing |= bit_of(stop);
     white |= std::bit_floor(next) - bit_of(stop + 1);
   }
-  return {static_cast<Mask>(finishing >> 1) & geometry_.whole(line), static_cast<Mask>(white >> 1)};
+  return {static_cast<Mask>(finishing >> 1) & whole, static_cast<Mask>(white >> 1)};
 }
 
 bool Referee::is_taken(const Pattern& pattern) const {

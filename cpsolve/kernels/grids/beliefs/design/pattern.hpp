@@ -109,16 +109,25 @@ class Referee {
   bool is_untidy(const Pattern& pattern) const;
 
  private:
+  struct Line {
+    bool operator==(const Line&) const = default;
+    Mask black = 0, white = 0;
+    size_t length = 0;
+  };
   // The cells of a line that can be black, and those that can be white.
-  std::pair<Mask, Mask> possible(const Pattern& pattern, size_t line) const;
+  using Colours = std::pair<Mask, Mask>;
+
+  Colours possible(const Line& line) const;
+  Colours find_possible(const Line& line) const;
   bool is_taken(const Pattern& pattern) const;
   bool has_good_blocks(const Pattern& pattern) const;
   bool is_well_connected(const Pattern& pattern) const;
 
   const Geometry& geometry_;
   PatternRules rules_;
-  std::vector<uint64_t>
-      verdicts_;  // of `has_good_blocks`: a hash, with the verdict as its last bit
+  // Two caches, each indexed by a hash.
+  std::vector<uint64_t> verdicts_;  // of `has_good_blocks`: the hash, with the verdict as last bit
+  mutable std::vector<std::pair<Line, Colours>> known_lines_;
 };
 
 }  // namespace cpsolve::beliefs::design
