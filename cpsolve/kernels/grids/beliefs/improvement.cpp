@@ -104,10 +104,10 @@ void Improvement::restart(const Fill& best) {
   const double least = kLeastRestart * cells_;
   const bool is_first = restarts_++ == 0;          // the first fill was built before beta was known
   is_for_rival_ = wants_rival_ && !is_for_rival_;  // not every time, since it may never succeed
-  const double cells =
-      is_first || is_for_rival_
-          ? all
-          : least * std::pow(std::max(1., kMostRestart * all / least), random.uniform());
+  const double range = std::max(1., kMostRestart * all / least);
+  const double cells = is_first || is_for_rival_
+                           ? all
+                           : least * std::pow(range, std::pow(random.uniform(), kRestartSkew));
   const auto centre = static_cast<uint32_t>(random.below(graph_.cells.size()));
   origin_ = best;
   construction_.start(opened(best, patch_around(centre, cells)),
@@ -132,7 +132,7 @@ void Improvement::move(SharedFill& target, const Fill& before) {
   Fill fill = opened(before, patch);
   region.negligible = kRootNegligible;
   bool has_lived = bench_.open(fill, beta_ * random.factor(kBetaSpread), before.value);
-  region.negligible = kBeamNegligible;
+  region.negligible = kMoveNegligible;
   has_lived = has_lived && bench_.complete(bench_.root, kMoveWidth, kMoveNoise, fill);
   adapt(has_lived, fill.rows == before.rows);
   if (has_lived) merge(before, fill, target);

@@ -25,8 +25,9 @@ constexpr size_t kChildSweeps = 4;            // the same, after one decision
 constexpr size_t kLongList = 32;              // a shorter one costs no more than the update itself
 constexpr float kCalm = 0.5f;                 // the beliefs of a staler slot may yet change much
 constexpr float kMostKeptWhenThinned = 0.8f;  // or the copy costs more than it saves
-constexpr float kRootNegligible = 0.003f;     // low, since all states inherit the loss
-constexpr float kBeamNegligible = 0.01f;
+constexpr float kRootNegligible = 0.012f;     // of a patch, whose states all inherit the loss
+constexpr float kBeamNegligible = 0.01f;      // in a construction, where a dead end is costly
+constexpr float kMoveNegligible = 0.02f;
 
 // Claims on words.
 constexpr size_t kMostClaims = 6;
@@ -65,12 +66,12 @@ constexpr float kUrgencyKept = 0.5f;  // from one start to the next
 
 // Moves.
 constexpr double kStepSpread = 2;  // of the distance along each line, which shapes a patch
-constexpr double kMoveWidth = 4;
+constexpr double kMoveWidth = 3;
 constexpr double kMoveNoise = 1;
 constexpr double kMoveCellsSpread = 1.6;
 constexpr double kBetaSpread = 1.4;
-constexpr uint32_t kVisits = 6;       // moves that open a cell after it has changed
-constexpr uint32_t kTrialVisits = 3;  // fewer in a restart's fill, most of which is thrown away
+constexpr uint32_t kVisits = 12;      // moves that open a cell after it has changed
+constexpr uint32_t kTrialVisits = 4;  // fewer in a restart's fill, most of which is thrown away
 
 // A move's beta and size adapt until these shares of moves live, and of those change nothing.
 constexpr double kSurvival = 0.88;
@@ -85,13 +86,14 @@ constexpr double kCellsStep = 0.3;  // as a share of that step
 // Restarts.
 constexpr double kLeastRestart = 1.5;  // times a move's cells
 constexpr double kMostRestart = 1.8;   // times all cells: over 1, so that some open everything
+constexpr double kRestartSkew = 3;     // towards small ones, which gain more for their work
 constexpr double kRestartBeta = 0.75;  // times a move's, since a larger patch dies sooner
 constexpr double kLeastRestartBeta = 0.15;
 constexpr double kRestartSurvival = 0.7;  // it cools until this share of restarts give a fill
 constexpr double kRestartStep = 0.2;
 constexpr double kRestartJitter = 0.6;
 constexpr double kRestartNoise = 0.5;
-constexpr double kRestartWidth = 3;
+constexpr double kRestartWidth = 2.5;
 constexpr double kRestartWidthSpread = 1.5;
 constexpr double kRestartAttempts = 4;
 
