@@ -109,9 +109,9 @@ def two_jobs(_: argparse.Namespace) -> None:
     """The target is for searches of ten seconds or more. Two runs at once show the ceiling."""
     for what, command in [
         ("double", count(6, "top_english_words_mixed_100000")),
-        ("symmetric", count(7, "scowl-95", *SYMMETRIC, "--top", 38_000)),
+        ("symmetric", count(7, "scowl-95", *SYMMETRIC, "--top", 45_000)),
         ("cube", count(5, "scowl-70", "--model", "cube")),
-        ("blocked", count(small_grid("mini6"), "scowl-80")),
+        ("blocked", count(small_grid("corner7"), "scowl-80")),
     ]:
         one = run(command)
         two = run([*command, "--jobs", 2], one.output)
