@@ -147,12 +147,13 @@ TUNED = [
     Case("themeless", _SPREAD, "score"),
     Case("themeless-62", _SPREAD, "score"),
     Case("romanian-2013", "crosswords/romanian-2021", "romanian"),
+    Case("romanian-2021", "crosswords/romanian-2013", "romanian"),
 ]
 HELD_BACK = [
     Case("american-15-2", "scowl-70", "random"),
     Case("american-15-3", "builtin:everyday", "rank"),
     Case("herald-21.01", "scowl-70", "scrabble"),
-    Case("romanian-2021", "crosswords/romanian-2013", "romanian"),
+    Case("herald-15.10", "scowl-70", "scrabble"),
     Case("themeless-66", _SPREAD, "score"),
 ]
 HARD = [

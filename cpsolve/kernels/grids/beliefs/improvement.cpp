@@ -134,17 +134,23 @@ void Improvement::move(SharedFill& target, const Fill& before) {
   bool has_lived = bench_.open(fill, beta_ * random.factor(kBetaSpread), before.value);
   region.negligible = kMoveNegligible;
   has_lived = has_lived && bench_.complete(bench_.root, kMoveWidth, kMoveNoise, fill);
-  adapt(has_lived, fill.rows == before.rows);
+  adapt(has_lived, has_lived && is_same(fill, before));
   if (has_lived) merge(before, fill, target);
 }
 
+// Under an objective it goes by value, since a tiny patch can often swap words that score alike.
+bool Improvement::is_same(Fill& fill, const Fill& before) {
+  if (fill.rows == before.rows) return true;
+  return graph_.has_objective && bench_.judge(fill) && fill.value == before.value;
+}
+
 // Stochastic approximation: steps that shrink, towards a set share of each outcome.
-void Improvement::adapt(bool has_lived, bool is_same) {
+void Improvement::adapt(bool has_lived, bool is_unchanged) {
   const double step = kLastStep + kFirstStep / (1 + ++moves_ / kMovesToSettle);
   beta_ = std::clamp(beta_ * std::exp(step * (has_lived - kSurvival)), kLeastBeta, kMostBeta);
   if (!has_lived) return;
-  cells_ = std::clamp(cells_ * std::exp(kCellsStep * step * (is_same - kSameness)), kLeastMoveCells,
-                      kMostMoveCells);
+  cells_ = std::clamp(cells_ * std::exp(kCellsStep * step * (is_unchanged - kSameness)),
+                      kLeastMoveCells, kMostMoveCells);
 }
 
 // Each part of a change stands or falls alone (partition crossover). So it can also be applied to

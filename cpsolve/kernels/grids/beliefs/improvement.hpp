@@ -27,7 +27,8 @@ class Improvement {
   void return_to_best();
   void restart(const Fill& best);
   void move(SharedFill& target, const Fill& before);
-  void adapt(bool has_lived, bool is_same);
+  bool is_same(Fill& fill, const Fill& before);
+  void adapt(bool has_lived, bool is_unchanged);
   void merge(const Fill& before, const Fill& after, SharedFill& target);
   void note_changes(const Fill& fill, uint32_t visits);
   Variables patch_around(uint32_t centre, double cells);

@@ -73,7 +73,7 @@ constexpr double kBetaSpread = 1.4;
 constexpr uint32_t kVisits = 12;      // moves that open a cell after it has changed
 constexpr uint32_t kTrialVisits = 4;  // fewer in a restart's fill, most of which is thrown away
 
-// A move's beta and size adapt until these shares of moves live, and of those change nothing.
+// A move's beta and size adapt until these shares of moves live, and of those keep the value.
 constexpr double kSurvival = 0.88;
 constexpr double kSameness = 0.4;
 constexpr double kFirstMoveBeta = 1.2, kLeastBeta = 0.7, kMostBeta = 6;
