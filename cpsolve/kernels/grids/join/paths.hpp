@@ -136,7 +136,10 @@ struct Avx2 : Portable {
       const __m256i set = _mm256_set1_epi64x(static_cast<int64_t>(sets(k)));
       const auto* halves = reinterpret_cast<const __m256i*>(planes + k);
       for (size_t half = 0; half < 2; ++half) {
-        missing[half] |= _mm256_shuffle_epi8(set, halves[half]) & halves[half];
+        __m256i letters = halves[half];
+        // Otherwise GCC loads the letters for each use, and loads are what limits this loop.
+        asm("" : "+x"(letters));
+        missing[half] |= _mm256_shuffle_epi8(set, letters) & letters;
         // Otherwise GCC puts off every OR to the end, and runs out of registers.
         asm("" : "+x"(missing[half]));
       }
