@@ -119,6 +119,24 @@ def test_a_range_of_more_blocks_than_a_summary_s_window(spec):
 
 
 @pytest.mark.parametrize("max_bytes", [0, 2**30])
+@pytest.mark.parametrize("selective", range(4))
+def test_a_long_list_whose_summaries_settle_one_crossing(monkeypatch, selective, max_bytes):
+    """The blocks keep the letters apart at the crossing that allows the fewest."""
+    monkeypatch.setattr(join, "MAX_INDEX_BYTES", max_bytes)
+    rng, alphabet = random.Random(selective), "abcdefghij"
+    fours = rng.sample(list(map("".join, product(alphabet, repeat=4))), 4000)
+    loose = [x + y for x in alphabet for y in rng.sample(alphabet, 4)]
+    tight = [x + y + x for x, y in zip(alphabet, rng.sample(alphabet, 10), strict=True)]
+    columns = [[k, k + 4, k] if k == selective else [k, k + 4] for k in range(4)]
+    grid = cpsolve.Grid([range(4), range(4, 8), *columns])
+    problem = cpsolve.Problem(grid, fours + loose + tight, kind="any", orientations="all")
+    expected = cpsolve.count(problem, backend="native:general")
+    counts = [cpsolve.count(problem, backend=InOrder(spec, [0, 1])) for spec in PATHS]
+    assert counts == [expected] * len(PATHS)
+    assert expected > 0
+
+
+@pytest.mark.parametrize("max_bytes", [0, 2**30])
 @pytest.mark.parametrize("letters", [32, 33, 64])
 def test_alphabets_at_the_limits_of_each_layout(monkeypatch, letters, max_bytes):
     monkeypatch.setattr(join, "MAX_INDEX_BYTES", max_bytes)

@@ -16,6 +16,9 @@ constexpr size_t kLevelsTried = 3;
 constexpr size_t kHostsTried = 24;
 // Even a block that is never opened takes room in every summary, which costs as this chance would.
 constexpr float kCostOfABlock = 0.015f;
+// With this many words, the first split gives each letter blocks of its own. Their empty places
+// cost less than is saved by never scanning that column.
+constexpr size_t kWordsToKeepLettersApart = 48 * kBlockWords;
 // Further columns seldom decide whether a block is opened.
 constexpr size_t kMostColumns = 10;
 
@@ -55,7 +58,9 @@ class Dealer {
         auto groups = deal(part, unused & ~(1u << column), levels_to_try ? levels_to_try - 1 : 0);
         std::ranges::move(groups, std::back_inserter(parts));
       }
-      std::vector<Group> blocks = pack(std::move(parts));
+      const bool keeps_apart =
+          rows.size() == words_.count && rows.size() >= kWordsToKeepLettersApart;
+      std::vector<Group> blocks = keeps_apart ? std::move(parts) : pack(std::move(parts));
       double opened = 0;
       for (const Group& block : blocks) opened += block.opened;
       if (opened < fewest_opened) {

@@ -229,10 +229,36 @@ class IndexBuilder {
       }
       step.crossings.push_back(std::move(crossing));
     }
+    choose_scanned(step);
     if (stores) step.planes = {};
     for (Plane& plane : step.planes) {
       if (shuffles) std::ranges::transform(plane.letters, plane.letters, shuffled_letter);
     }
+  }
+
+  static void choose_scanned(Step& step) {
+    const size_t width = step.scanned = step.crossings.size(), blocks = step.present.size();
+    step.place_of_last = width - 1;
+    if (width < 2 || !step.pages || !step.ranges.empty()) return;
+    const auto is_settled = [&](size_t k) {
+      for (size_t block = 0; block < blocks; ++block) {
+        const uint8_t* letters = step.planes[block * width + k].letters;
+        const int words = std::popcount(step.present[block]);
+        if (std::count(letters, letters + words, letters[0]) != words) return false;
+      }
+      return true;
+    };
+    size_t settled = 0;
+    while (settled < width && !is_settled(settled)) ++settled;
+    if (settled == width) return;
+    step.scanned = width - 1;
+    step.place_of_last = settled;
+    std::vector<Plane> planes;
+    for (size_t block = 0; block < blocks; ++block) {
+      for (size_t k = 0; k < step.scanned; ++k)
+        planes.push_back(step.planes[block * width + (k == settled ? width - 1 : k)]);
+    }
+    step.planes = std::move(planes);
   }
 
   static void unite(uint64_t* bits, const uint64_t* more, size_t words) {

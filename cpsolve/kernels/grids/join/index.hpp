@@ -59,7 +59,11 @@ struct Step {
   std::vector<Range> ranges;  // by the label of the table's own strand, if it has one
   size_t most_windows = 1;    // that a range needs
   Layout layout = Layout::kLetters;
-  std::vector<Plane> planes;      // [block * crossings + crossing]
+  // If each block has only one letter at some crossing, the summaries settle that crossing. A scan
+  // then leaves it out, and the last crossing takes its place.
+  size_t scanned = 0;             // the number of crossings, less any that is settled
+  size_t place_of_last = 0;       // among those
+  std::vector<Plane> planes;      // [block * scanned + crossing]
   std::vector<uint64_t> bitsets;  // or these, in place of the planes
 
   // The strands that are live after this step: the next step's crossings, its own, then the rest.

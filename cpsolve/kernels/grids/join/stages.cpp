@@ -67,9 +67,11 @@ void place(const Edges& edges, const Step& step, const Step& next, Level& level)
   uint64_t* keys = level.keys.data();
   size_t sets = 0;
   if (!IsRanged && width && pages) {
-    for (size_t i = 0; i < count; ++i, offsets += strands, sets += pages) {
+    const size_t scanned = next.scanned, place_of_last = next.place_of_last;
+    for (size_t i = 0; i < count; ++i, offsets += strands, sets += pages, keys += scanned) {
       for (size_t k = 0; k < width; ++k) records[k] = tables[k] + offsets[k];
-      for (size_t k = 0; k < width; ++k) keys[i * width + k] = records[k][0];
+      for (size_t k = 0; k + 1 < width; ++k) keys[k] = records[k][0];
+      keys[place_of_last] = records[width - 1][0];
       Path::intersect(records, width, pages, Item::of(i, 0), bits + sets, starts + sets);
     }
   } else {
@@ -92,7 +94,7 @@ void place(const Edges& edges, const Step& step, const Step& next, Level& level)
 
 template <class Path, size_t Width, bool IsRanged, bool IsStored>
 void open(const Step& next, Level& level) {
-  const size_t width = Width ? Width : next.crossings.size();
+  const size_t width = Width ? Width : next.scanned;
   const size_t first = level.words.count, count = level.opening.count;
   const uint32_t* all_offsets = level.records.data();
   const uint64_t* present = next.present.data();
@@ -173,12 +175,19 @@ Stages stages_of(const Step& next) {
 }
 
 template <class Path, size_t Width = kMaxUnrolledWidth>
-Stages unrolled_for(const Step& next) {
+Stages unrolled_to(size_t width, const Step& next) {
   if constexpr (Width > 0) {
-    if (next.crossings.size() != Width) return unrolled_for<Path, Width - 1>(next);
+    if (width != Width) return unrolled_to<Path, Width - 1>(width, next);
   }
   return next.ranges.empty() ? stages_of<Path, Width, false>(next)
                              : stages_of<Path, Width, true>(next);
+}
+
+template <class Path>
+Stages unrolled_for(const Step& next) {
+  Stages stages = unrolled_to<Path>(next.crossings.size(), next);
+  stages.open = unrolled_to<Path>(next.scanned, next).open;
+  return stages;
 }
 
 size_t most_sets_of_blocks(const Step* next) {
