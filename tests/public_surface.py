@@ -93,7 +93,8 @@ def members(cls):
     fields = [f.name for f in dataclasses.fields(cls)] if dataclasses.is_dataclass(cls) else []
     ours = [base for base in cls.__mro__ if base.__module__.startswith("cpsolve")]
     source = "".join(inspect.getsource(base) for base in ours if cls.__name__ in DOCUMENTED)
-    fields += (name for name in DOCUMENTED.get(cls.__name__, ()) if f"self.{name}" in source)
+    documented = DOCUMENTED.get(cls.__name__, ())
+    fields += (name for name in documented if f"self.{name}" in source or f" {name}: " in source)
     for name in sorted({*fields, *(name for base in ours for name in vars(base))}):
         if not name.startswith("_") and name not in INTERNAL.get(cls.__name__, ()):
             member = getattr(cls, name, None)
