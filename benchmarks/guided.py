@@ -257,14 +257,15 @@ def _seconds_to_reach(
 
 
 def jobs(_: argparse.Namespace) -> None:
-    """The time to a value that takes one job a few seconds, added up over some runs.
+    """The mean time to a value that takes one job a few seconds. Runs differ tenfold.
 
     A seed implies one job. Two jobs need none, since their paths differ from run to run.
     """
     for case, value in [(TUNED[2], 505), (TUNED[3], 29_600), (TUNED[4], 890)]:
         reach = partial(_seconds_to_reach, case.problem(), case.sign, value)
-        one, two = sum(reach(1, seed) for seed in range(6)), sum(reach(2, None) for _ in range(6))
-        report(f"{case}: {one / 6:.1f} s to {value}", two / one, "x", at_most=0.6)
+        times = [(reach(1, seed), reach(2, None)) for seed in range(30)]
+        one, two = map(statistics.mean, zip(*times, strict=True))
+        report(f"{case}: {one:.1f} s to {value}", two / one, "x", at_most=0.6)
 
 
 def memory(_: argparse.Namespace) -> None:

@@ -37,12 +37,12 @@ Improvement::Improvement(Workbench& bench, Construction& construction, SharedFil
       seen_(graph_),
       visits_due_(graph_.cells.size()) {}
 
-void Improvement::step() {
+void Improvement::step(uint32_t walkers) {
   const auto is_due = [&] { return std::ranges::max(visits_due_) > 0; };
   if (!origin_) {
     const bool has_stalled = check_progress();
     const Fill base = *base_->get();
-    note_changes(base, kVisits);
+    note_changes(base, base_ == &best_ ? (kVisits + walkers - 1) / walkers : kVisits);
     if (is_due()) return move(*base_, base);
     if (has_stalled && base_ == &rival_) return return_to_best();
     if (has_stalled) begin_episode();

@@ -18,8 +18,9 @@ class Improvement {
   // The `held` cells keep their letters.
   Improvement(Workbench& bench, Construction& construction, SharedFill& best, Variables held);
 
-  // One move, or one run of a restart's beam. There must be a best fill.
-  void step();
+  // One move, or one run of a restart's beam. There must be a best fill. Each of the `walkers`
+  // that share it makes only its part of the moves that a change calls for.
+  void step(uint32_t walkers);
 
  private:
   bool check_progress();

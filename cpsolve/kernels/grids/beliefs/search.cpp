@@ -13,7 +13,9 @@ Walker::Walker(std::shared_ptr<Team> team, uint64_t seed)
       graph_(team_->search->graph),
       bench_(graph_, seed),
       construction_(bench_),
-      improvement_(bench_, construction_, team_->best, team_->cells) {}
+      improvement_(bench_, construction_, team_->best, team_->cells) {
+  ++team_->walkers;
+}
 
 void Walker::run(uint64_t work, Reporter& reporter) {
   bench_.meter.reporter = &reporter;
@@ -36,7 +38,7 @@ void Walker::step() {
     construction_.abandon();
     is_improving_ = true;
   }
-  improvement_.step();
+  improvement_.step(team_->walkers);
   const Fill best = *team_->best.get();
   if (graph_.has_objective || best.rows != reported_) report(best);
 }

@@ -39,6 +39,7 @@ struct Team {
   const bool is_rebuilding;
   SharedFill best;  // which they all improve
   SharedFill suggestion;
+  std::atomic<uint32_t> walkers = 0;
 };
 
 class Walker {
