@@ -109,12 +109,13 @@ def two_jobs(_: argparse.Namespace) -> None:
     """The target is for searches of ten seconds or more. Two runs at once show the ceiling."""
     for what, command in [
         ("double", count(6, "top_english_words_mixed_100000")),
-        ("symmetric", count(7, "scowl-95", *SYMMETRIC, "--top", 45_000)),
+        ("symmetric", count(7, "scowl-95", *SYMMETRIC)),
         ("cube", count(5, "scowl-70", "--model", "cube")),
         ("blocked", count(small_grid("corner7"), "scowl-80")),
+        ("blocked, with many fills", count(small_grid("mini5"), "scowl-95", "--top", 9000)),
     ]:
-        one = run(command)
-        two = run([*command, "--jobs", 2], one.output)
+        one, two = race((command, None), ([*command, "--jobs", 2], None), rounds=2)
+        check(f"two jobs on the {what} case", two.output, one.output)
         with ThreadPoolExecutor(2) as pool:
             side_by_side = max(timing.seconds for timing in pool.map(run, [command] * 2))
         target = 1.8 if one.seconds >= 10 else None
