@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import islice
+from typing import Any
 
 from cpsolve.errors import InputError, option
 from cpsolve.problem.grid import Cells, Grid, PartialSlot
@@ -103,7 +104,7 @@ def _by_matching(grid: Grid, edges: _Edges, colours: list[int]) -> Iterator[Perm
     import networkx as nx
 
     # Each use of a cell by a slot is a node too, so that the graph carries reading order.
-    graph: nx.Graph[object] = nx.Graph()
+    graph: nx.Graph[Any] = nx.Graph()
     graph.add_nodes_from((node, {"colour": colour}) for node, colour in enumerate(colours))
     cells = len(grid.labels)
     for slot in range(cells, len(edges)):
