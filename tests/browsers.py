@@ -51,6 +51,16 @@ def _firefox(profile):
 
 BROWSERS = {"chromium": _chromium, "firefox": _firefox}
 
+# Cards get their true heights a few frames after they come into sight, which moves the rest.
+_STEADY_LAYOUT = """(async () => {
+    for (let last, steadyFrames = 0; steadyFrames < 4; ) {
+        await new Promise(requestAnimationFrame);
+        const layout = `${scrollY} ${document.documentElement.scrollHeight}`;
+        steadyFrames = layout === last ? steadyFrames + 1 : 0;
+        last = layout;
+    }
+})()"""
+
 
 class ProtocolError(Exception):
     pass
@@ -180,10 +190,16 @@ class Tab:
             0 <= box["left"] < box["right"] <= width and 0 <= box["top"] < box["bottom"] <= height
         )
 
+    def wait_until_steady(self):
+        self.evaluate(_STEADY_LAYOUT)
+
     def middle(self, selector):
-        self.one(selector, 'e.scrollIntoView({ block: "nearest" })')
-        box = self.box(selector)
-        assert box["width"], f"{selector} is hidden"
+        """Where an element comes to rest, once it is scrolled into sight."""
+        eventually(lambda: self.shows(selector))
+        box = None
+        while box != (box := self.box(selector)):
+            self.one(selector, 'e.scrollIntoView({ block: "nearest" })')
+            self.wait_until_steady()
         return {"x": round(box["x"] + box["width"] / 2), "y": round(box["y"] + box["height"] / 2)}
 
     def _act(self, **source):

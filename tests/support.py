@@ -7,14 +7,26 @@ import sys
 
 import pytest
 
+import cpsolve
+
 COMMAND = [sys.executable, "-m", "cpsolve"]
 
 TOO_MANY_FILLS = [6, "--rule", "p.relax(p.columns[3:])"]
 """No backend could ever list them, however fast it becomes."""
 
+LARGE_GRID = [*(_TOP := ["....#....#...."] * 2 + ["........#....."]), "###...###...##", *_TOP]
+"""Rows of a crossword that is easy to fill, and far too large to search whole."""
+
 needs_gecode = pytest.mark.skipif(
     not shutil.which("fzn-gecode"), reason="fzn-gecode is not on the path"
 )
+
+
+def too_many_fills():
+    """`TOO_MANY_FILLS`, as a problem."""
+    problem = cpsolve.square(6)
+    problem.relax(problem.columns[3:])
+    return problem
 
 
 def cli(*arguments, stdin=None, env=None, cwd=None, timeout=120):

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from broken_backends import LosesFills, RepeatsFills
 from small_lists import THREES
-from support import cli, write_words
+from support import TOO_MANY_FILLS, cli, write_words
 
 import cpsolve
 from cpsolve.execution.budget import Budget
@@ -89,7 +89,7 @@ def test_the_command_saves_a_list_and_a_command_that_replays_it(tmp_path):
 
 @pytest.mark.slow
 def test_out_of_time_is_not_agreement():
-    result = cli("crosscheck", 6, "--backends", "native,sat", "--time-limit", 0.3)
+    result = cli("crosscheck", *TOO_MANY_FILLS, "--backends", "native,sat", "--time-limit", 0.3)
     assert (result.returncode, result.stdout) == (3, "")
     assert "--top" in result.stderr
 

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 from small_lists import ONE_DOUBLE, THREES
-from support import COMMAND, cli, refusal, succeeds, write_words
+from support import COMMAND, TOO_MANY_FILLS, cli, refusal, succeeds, write_words
 
 
 @pytest.fixture
@@ -74,7 +74,7 @@ def test_a_terminal_gets_twenty_fills_and_a_pointer():
 
 @pytest.mark.slow
 def test_a_terminal_gets_a_progress_bar_that_goes_away():
-    shown = on_a_terminal("count", 7, "--time-limit", 4)
+    shown = on_a_terminal("count", *TOO_MANY_FILLS, "--time-limit", 4)
     bar, _, last_words = shown.rpartition("\x1b[2K")
     assert "found" in bar
     assert "%" in bar

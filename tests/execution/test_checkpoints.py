@@ -9,7 +9,7 @@ from itertools import islice
 import pytest
 from processes import has_content, start, wait_until
 from small_lists import THREES
-from support import cli, refusal, succeeds
+from support import TOO_MANY_FILLS, cli, refusal, succeeds
 
 import cpsolve
 
@@ -145,9 +145,9 @@ def test_the_one_byte_that_sqlite_puts_in_a_new_file_on_fat(tmp_path):
 def test_a_checkpoint_in_use_and_the_output_are_left_alone(tmp_path):
     checkpoint, output = tmp_path / "run.db", tmp_path / "fills.txt"
     output.write_text("kept")
-    with start("count", 7, "--checkpoint", checkpoint, "--jobs", 1) as process:
+    with start("count", *TOO_MANY_FILLS, "--checkpoint", checkpoint, "--jobs", 1) as process:
         wait_until(lambda: has_content(checkpoint))
-        assert "in use" in refusal("solve", 7, "--checkpoint", checkpoint, "-o", output)
+        assert "in use" in refusal("solve", 3, "--checkpoint", checkpoint, "-o", output)
         process.kill()
     assert output.read_text() == "kept"
 

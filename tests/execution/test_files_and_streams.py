@@ -127,12 +127,23 @@ def test_a_hang_up_keeps_the_page(tmp_path):
     assert "</html>" in page.read_text()
 
 
+ENDLESS_WITH_NO_FILL = """
+import cpsolve
+def build(shape, words):
+    problem = cpsolve.Problem(shape, words)
+    problem.relax(problem.columns[3:])
+    return problem.require(lambda fill: False)
+"""
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("first", ["line", "html"])
 def test_a_second_run_is_refused_the_same_file_until_the_first_is_gone(tmp_path, first):
     path, link = tmp_path / "out", tmp_path / "link"
     link.symlink_to(path)
-    with start("solve", 7, "--jobs", 1, "--format", first, "-o", path) as process:
+    model = tmp_path / "model.py"
+    model.write_text(ENDLESS_WITH_NO_FILL)
+    with start("solve", 6, "--model", model, "--format", first, "-o", path) as process:
         wait_until(lambda: len(psutil.Process(process.pid).threads()) > 1 and path.exists())
         process.send_signal(signal.SIGSTOP)
         assert "in use by another run" in refusal("solve", *FEW, "-o", link)

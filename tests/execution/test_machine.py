@@ -9,7 +9,7 @@ from types import SimpleNamespace
 import proclimits
 import pytest
 from small_lists import THREES
-from support import COMMAND, cli
+from support import COMMAND, cli, too_many_fills
 
 import cpsolve
 from cpsolve import kernels
@@ -31,7 +31,7 @@ def test_the_default_jobs_honour_a_quota(large_host, quota, jobs):
     assert (RunOptions().workers, RunOptions(jobs=5).workers) == (jobs, 5)
 
 
-@pytest.mark.parametrize("limit", [None, 10**9])
+@pytest.mark.parametrize("limit", [None, 10**15])
 def test_a_run_has_as_many_threads_as_the_quota(large_host, limit):
     class Enough(Exception):
         pass
@@ -44,7 +44,7 @@ def test_a_run_has_as_many_threads_as_the_quota(large_host, limit):
     large_host(3.0)
     seen, before = [], set(threading.enumerate())
     with pytest.raises(Enough):
-        cpsolve.solve(cpsolve.square(7), limit=limit, progress=watch).count()
+        cpsolve.solve(too_many_fills(), limit=limit, progress=watch).count()
     assert seen[-1] == max(seen) == 3
 
 

@@ -11,7 +11,7 @@ import psutil
 import pytest
 from broken_backends import Dies
 from processes import children_of, is_gone, start, wait_until
-from support import TOO_MANY_FILLS, cli, write_words
+from support import LARGE_GRID, TOO_MANY_FILLS, cli, write_words
 
 import cpsolve
 
@@ -163,7 +163,7 @@ def test_a_time_limit_covers_a_stalled_reader(tmp_path):
 @pytest.mark.slow
 @pytest.mark.parametrize("backend", ["sat", "cpsat"])
 def test_workers_do_not_outlive_a_killed_parent(backend):
-    with start("count", 5, "--backend", backend, "--jobs", 2) as process:
+    with start("count", *TOO_MANY_FILLS, "--backend", backend, "--jobs", 2) as process:
         wait_until(lambda: sum(w.cpu_times().user > 2 for w in children_of(process)) == 2)
         workers = children_of(process)
         process.kill()
@@ -171,12 +171,13 @@ def test_workers_do_not_outlive_a_killed_parent(backend):
 
 
 @pytest.mark.slow
-def test_an_interrupted_optimisation_gives_its_best_so_far():
-    with start("solve", 6, "--kind", "any", "--model", "scrabble", "--format", "line") as process:
+def test_an_interrupted_optimisation_gives_its_best_so_far(tmp_path):
+    grid = write_words(tmp_path / "large.grid", LARGE_GRID)
+    with start("solve", grid, "--model", "scrabble", "--format", "line") as process:
         wait_until(lambda: psutil.Process(process.pid).cpu_times().user > 3)
         process.send_signal(signal.SIGINT)
         output, errors = process.communicate(timeout=30)
-    assert (process.returncode, len(output.split())) == (130, 6)
+    assert (process.returncode, len(output.split())) == (130, len(LARGE_GRID))
     assert "not proved" in errors
 
 

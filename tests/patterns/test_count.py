@@ -96,7 +96,9 @@ def test_a_kernel_stops_in_the_middle_of_a_unit(task):
 
 @pytest.mark.slow
 @pytest.mark.filterwarnings("ignore::cpsolve.Notice")
-def test_checkpoint_carries_on(tmp_path):
+def test_checkpoint_carries_on(tmp_path, monkeypatch):
+    monkeypatch.setattr("cpsolve.execution.budget._SECONDS_BETWEEN_REPORTS", 0)
+
     class Enough(Exception):
         pass
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from inline import Inline
 from problems import problems_with_rules, random_problems
 from small_lists import THREES
-from support import cli, refusal, succeeds, write_words
+from support import LARGE_GRID, cli, refusal, succeeds, write_words
 
 import cpsolve
 from cpsolve.search import candidates as candidates_module
@@ -97,8 +97,7 @@ def test_a_line_of_another_grid_or_of_no_cells_is_refused():
 
 @pytest.fixture
 def large(tmp_path):
-    rows = ["....#....#...."] * 2 + ["........#....."] + ["###...###...##"]
-    return write_words(tmp_path / "large.grid", rows + rows[:3])
+    return write_words(tmp_path / "large.grid", LARGE_GRID)
 
 
 @pytest.mark.slow

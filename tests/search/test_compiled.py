@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from inline import Inline
 from problems import problems_with_rules
 from small_lists import THREES
-from support import write_words
+from support import LARGE_GRID, write_words
 
 import cpsolve
 from cpsolve.execution.budget import Budget
@@ -56,8 +56,7 @@ def test_a_question_lowers_its_problem_once(question, has_objective):
 
 @pytest.mark.slow
 def test_so_do_the_others(tmp_path):
-    rows = ["....#....#...."] * 2 + ["........#....."] + ["###...###...##"]
-    large = cpsolve.Problem(write_words(tmp_path / "grid", rows + rows[:3]), "builtin:everyday")
+    large = cpsolve.Problem(write_words(tmp_path / "grid", LARGE_GRID), "builtin:everyday")
     large.add(rule := Counted())
     assert len(list(cpsolve.sample(large, limit=3, max_word_uses=1))) == 3
     small = cpsolve.square(3, THREES, kind="any").add(rule)

@@ -1,7 +1,7 @@
 """Optimising grids that are too large to search whole."""
 
 import pytest
-from support import cli, write_words
+from support import LARGE_GRID, cli, write_words
 
 import cpsolve
 
@@ -10,8 +10,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::cpsolve.Notice")
 
 @pytest.fixture
 def grid(tmp_path):
-    rows = ["....#....#...."] * 2 + ["........#....."] + ["###...###...##"]
-    return write_words(tmp_path / "large.grid", rows + rows[:3])
+    return write_words(tmp_path / "large.grid", LARGE_GRID)
 
 
 @pytest.mark.slow

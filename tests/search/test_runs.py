@@ -10,6 +10,7 @@ import psutil
 import pytest
 from inline import Inline
 from small_lists import THREES
+from support import too_many_fills
 
 import cpsolve
 from cpsolve import Status
@@ -63,9 +64,9 @@ def test_a_closed_run_cannot_pass_for_a_complete_one(english):
 
 
 @pytest.mark.parametrize("backend", BACKENDS)
-def test_running_out_of_time_raises(english, backend, no_workers_left):
+def test_running_out_of_time_raises(backend, no_workers_left):
     with pytest.raises(cpsolve.Incomplete) as caught:
-        cpsolve.count(cpsolve.square(6, english), backend=backend, time_limit=0.5)
+        cpsolve.count(too_many_fills(), backend=backend, time_limit=0.5)
     assert caught.value.status is Status.OUT_OF_TIME
 
 
@@ -87,11 +88,12 @@ def test_a_slow_reader_slows_the_search(english):
         next(run)
 
 
-def test_progress_rises_to_one(english):
+def test_progress_rises_to_one(english, monkeypatch):
+    monkeypatch.setattr("cpsolve.execution.budget._SECONDS_BETWEEN_REPORTS", 0)
     reports = []
     count = cpsolve.count(cpsolve.square(5, english.top(3500)), jobs=1, progress=reports.append)
     shares = [report.share for report in reports]
-    assert len(reports) > 1
+    assert len(reports) > 2
     assert shares == sorted(shares)
     assert reports[-1] == cpsolve.Progress(1, count, 0)
 

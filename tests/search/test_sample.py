@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 from small_lists import THREES
-from support import cli, succeeds
+from support import LARGE_GRID, cli, succeeds
 
 import cpsolve
 from cpsolve.formula.presolve import presolve
@@ -70,8 +70,7 @@ def test_the_command_names_the_seed_that_it_drew():
 
 @pytest.fixture
 def crossword(tmp_path):
-    rows = ["....#....#...."] * 2 + ["........#....."] + ["###...###...##"]
-    (tmp_path / "large.grid").write_text("\n".join(rows + rows[:3]))
+    (tmp_path / "large.grid").write_text("\n".join(LARGE_GRID))
     return tmp_path / "large.grid"
 
 

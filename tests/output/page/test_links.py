@@ -34,6 +34,7 @@ def test_back_forward_and_reload_keep_the_list_and_the_moves(show, many):
     ):
         step()
         eventually(lambda: page.shows("#game") == is_open)  # noqa: B023
+        page.wait_until_steady()
         assert (controls_on(page), cards_on(page)[:81]) == (controls, cards)
         assert page.box(card(80))["bottom"] > 0
         assert page.box(card(80))["top"] < page.evaluate("innerHeight")
