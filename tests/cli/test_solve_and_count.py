@@ -146,7 +146,7 @@ def test_an_estimate_cannot_be_taken_for_a_count(words):
     assert succeeds("count", 3, "--words", words, "--estimate").startswith(
         "fills: exactly 1\ntime: "
     )
-    assert succeeds("count", 6, "--estimate").startswith("fills: about ")
+    assert succeeds("count", 6, "--kind", "any", "--backend", "native:general", "--estimate").startswith("fills: about ")
 
 
 @pytest.mark.slow
