@@ -31,9 +31,9 @@ class Crew:
             if self._over.is_set() or self._failure is not None:
                 raise Dismissed
 
-    def wait(self) -> None:
-        """For a thread that has nothing more to do, until the run is over."""
-        self._over.wait()
+    def wait(self, seconds: float | None = None) -> bool:
+        """Wait until the run is over, or for some seconds. Returns whether it is over."""
+        return self._over.wait(seconds)
 
     def run(self, jobs: int, search: Callable[[int], None]) -> None:
         """Call `search` with each number below `jobs`, and 0 on this thread."""

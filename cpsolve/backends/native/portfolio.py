@@ -12,6 +12,8 @@ from cpsolve.kernels import _grids
 
 # Propagation fills an easy grid within this, with commoner words than messages would choose.
 _HEAD_START = 10 * TURN
+# Setting up a walker holds the interpreter's lock, which would delay an easy grid's fill.
+_SECONDS_BEFORE_WALKING = 0.03
 # Each of the walkers' fills is remembered, so they stop at this many.
 _MOST_REMEMBERED = 100_000
 
@@ -41,6 +43,8 @@ class _FirstFills:
         if job == 0:
             cube = run.cube.variables, run.assignments
             solver.exact.run(*cube, True, self._pause, self._emit_unseen, solver.value_bytes)
+            return
+        if run.crew.wait(_SECONDS_BEFORE_WALKING):
             return
         walker = Walker(run, job)
         while self._is_worth_walking(walker):

@@ -2,6 +2,7 @@
 // Invariant: each solution that is added is emitted once, by the next flush.
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <chrono>
 #include <functional>
@@ -55,21 +56,30 @@ class Reporter {
     emit_(count_, records_);
     count_ = 0;
     records_.clear();
-    due_ = Clock::now() + kInterval;
+    due_ = next_due();
   }
 
  private:
   using Clock = std::chrono::steady_clock;
   static constexpr size_t kBatchBytes = 1 << 17;
   static constexpr uint64_t kTicksPerClockRead = 32;
-  static constexpr std::chrono::milliseconds kInterval{25};
+  static constexpr Clock::duration kShortestInterval = std::chrono::milliseconds(1);
+  static constexpr Clock::duration kLongestInterval = std::chrono::milliseconds(25);
+
+  // A run starts threads of its own. They report often while they are young, so that a brief run
+  // does not wait for its first fill, or to be stopped.
+  static Clock::time_point next_due() {
+    const auto now = Clock::now();
+    thread_local const auto first_report = now;
+    return now + std::clamp((now - first_report) / 4, kShortestInterval, kLongestInterval);
+  }
 
   Emit emit_;
   size_t value_bytes_;
   uint64_t count_ = 0;
   uint64_t ticks_ = 0;
   std::vector<uint8_t> records_;
-  Clock::time_point due_ = Clock::now() + kInterval;
+  Clock::time_point due_ = next_due();
 };
 
 }  // namespace cpsolve
