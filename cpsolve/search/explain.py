@@ -1,11 +1,10 @@
 """Saying why a problem has no fill, by a minimal unsatisfiable subset (MUS) of its rules."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import replace
 
 from cpsolve.backends.base import Backend
-from cpsolve.errors import Incomplete, option
+from cpsolve.errors import Incomplete, notify, option
 from cpsolve.execution.budget import Budget, check_seconds
 from cpsolve.execution.options import RunOptions
 from cpsolve.problem.problem import Problem
@@ -32,18 +31,21 @@ def explain(
     """Why a problem has no fill: a slot that no word fits, a word given twice, or a minimal set of
     rules, or parts of rules, that conflict. Another set may be smaller.
 
-    None if it has a fill, or if the time runs out before anything is known. If a search has
-    shown that it `has_no_fill`, say so, to spare another. It also gives up when any one of its
-    searches without some rules takes more than `patience` seconds.
+    None if it has a fill. It is also None, with a Notice, if the time runs out before anything is
+    known. If a search has shown that it `has_no_fill`, say so, to spare another. It also gives up
+    when any one of its searches without some rules takes more than `patience` seconds.
     """
     check_seconds("patience", patience)
     search = Search.of(problem, backend, Budget(time_limit), RunOptions(jobs))
     statement = search.compiled.statement
     demands: list[Demand] = [*_smallest_parts(statement.added_rules), *statement.predicates]
     search = _demanding(search, demands)
-    with suppress(Incomplete):
-        if has_no_fill or search.first() is None:
+    try:
+        if has_no_fill := has_no_fill or search.first() is None:
             return _why_empty(search, demands, patience)
+    except Incomplete as ending:
+        question = "why there is no fill" if has_no_fill else "whether there is a fill"
+        notify(f"gave up looking into {question} ({ending.reason})")
     return None
 
 
@@ -57,7 +59,7 @@ def _demanding(search: Search, demands: Sequence[Demand]) -> Search:
     return search.over(replace(search.compiled.restated(statement), is_any_orientation=True))
 
 
-def _why_empty(search: Search, everything: Sequence[Demand], patience: float | None) -> str | None:
+def _why_empty(search: Search, everything: Sequence[Demand], patience: float | None) -> str:
     budget = search.budget
     reason = budget.enforce(lambda: next(_plain_reasons(search.compiled), None))
 
@@ -78,8 +80,9 @@ def _why_empty(search: Search, everything: Sequence[Demand], patience: float | N
         for core in shrinkings(everything, still_fails):  # noqa: B007 - the last is wanted
             pass
     except Incomplete:
-        is_known = reason or rules_are_to_blame or core is not everything
-        return _describe(core, reason, is_minimal=False) if is_known else None
+        if reason or rules_are_to_blame or core is not everything:
+            return _describe(core, reason, is_minimal=False)
+        raise
     return _describe(core, reason, is_minimal=True)
 
 

@@ -70,9 +70,10 @@ def test_only_the_loop_raises(lazy):
         next(fills)
 
 
-@pytest.mark.parametrize("has_no_fill", [False, True])
-def test_an_explanation_gives_up(has_no_fill):
-    assert cpsolve.explain(endless(), has_no_fill=has_no_fill, **LIMIT) is None
+@pytest.mark.parametrize(("has_no_fill", "question"), [(False, "whether"), (True, "why")])
+def test_an_explanation_says_that_it_gave_up(has_no_fill, question):
+    with pytest.warns(cpsolve.Notice, match=f"{question} there is .*out of time"):
+        assert cpsolve.explain(endless(), has_no_fill=has_no_fill, **LIMIT) is None
 
 
 def test_backends_in_turn_each_run_out_of_time():

@@ -158,7 +158,8 @@ def test_an_explanation_gives_up_on_a_search_that_outlasts_its_patience():
     problem = cpsolve.square(3, cpsolve.load_words().top(300))
     problem.add(problem.occurrences("q") + problem.occurrences("z") == 2, problem.includes("the"))
     assert cpsolve.explain(problem, has_no_fill=True, patience=60)
-    assert cpsolve.explain(problem, has_no_fill=True, patience=0) is None
+    with pytest.warns(cpsolve.Notice, match="gave up"):
+        assert cpsolve.explain(problem, has_no_fill=True, patience=0) is None
 
 
 def test_rules_are_blamed_once_fewer_are_seen_to_have_a_fill(monkeypatch):
