@@ -146,7 +146,8 @@ def test_an_estimate_cannot_be_taken_for_a_count(words):
     assert succeeds("count", 3, "--words", words, "--estimate").startswith(
         "fills: exactly 1\ntime: "
     )
-    assert succeeds("count", 6, "--kind", "any", "--backend", "native:general", "--estimate").startswith("fills: about ")
+    minutes_long = [6, "--kind", "any", "--backend", "native:general"]
+    assert succeeds("count", *minutes_long, "--estimate").startswith("fills: about ")
 
 
 @pytest.mark.slow
