@@ -11,8 +11,8 @@ import cpsolve
 
 COMMAND = [sys.executable, "-m", "cpsolve"]
 
-TOO_MANY_FILLS = [6, "--rule", "p.relax(p.columns[3:])"]
-"""No backend could ever list them, however fast it becomes."""
+TOO_MANY_FILLS = [6, "--top", 2000, "--rule", "p.relax(p.columns[2:])"]
+"""The search starts at once, and counting its fills would take hours."""
 
 LARGE_GRID = [*(_TOP := ["....#....#...."] * 2 + ["........#....."]), "###...###...##", *_TOP]
 """Rows of a crossword that is easy to fill, and far too large to search whole."""
@@ -24,8 +24,8 @@ needs_gecode = pytest.mark.skipif(
 
 def too_many_fills():
     """`TOO_MANY_FILLS`, as a problem."""
-    problem = cpsolve.square(6)
-    problem.relax(problem.columns[3:])
+    problem = cpsolve.square(6, cpsolve.load_words().top(2000))
+    problem.relax(problem.columns[2:])
     return problem
 
 

@@ -131,7 +131,7 @@ ENDLESS_WITH_NO_FILL = """
 import cpsolve
 def build(shape, words):
     problem = cpsolve.Problem(shape, words)
-    problem.relax(problem.columns[3:])
+    problem.relax(problem.columns[2:])
     return problem.require(lambda fill: False)
 """
 
@@ -143,7 +143,8 @@ def test_a_second_run_is_refused_the_same_file_until_the_first_is_gone(tmp_path,
     link.symlink_to(path)
     model = tmp_path / "model.py"
     model.write_text(ENDLESS_WITH_NO_FILL)
-    with start("solve", 6, "--model", model, "--format", first, "-o", path) as process:
+    flags = [6, "--top", 2000, "--model", model]
+    with start("solve", *flags, "--format", first, "-o", path) as process:
         wait_until(lambda: len(psutil.Process(process.pid).threads()) > 1 and path.exists())
         process.send_signal(signal.SIGSTOP)
         assert "in use by another run" in refusal("solve", *FEW, "-o", link)
