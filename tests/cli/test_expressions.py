@@ -6,7 +6,7 @@ import shlex
 
 import pytest
 from small_lists import THREES
-from support import LARGE_GRID, cli, refusal, succeeds, write_words
+from support import cli, refusal, succeeds, write_words
 
 import cpsolve
 
@@ -39,13 +39,13 @@ def test_optimize_gives_one_fill_and_its_figures(square):
 
 
 @pytest.mark.slow
-def test_optimize_with_no_fill_or_too_little_time(square, tmp_path):
+def test_optimize_with_no_fill_or_too_little_time(square):
     assert succeeds("optimize", *square, "--maximize", "score", "--rule", "any_of([])") == ""
-    grid = write_words(tmp_path / "large.grid", LARGE_GRID)
-    flags = ["--maximize", "p.occurrences('e')", "--format", "jsonl", "--time-limit"]
-    runs = (cli("optimize", grid, *flags, seconds) for seconds in (2, 8, 32))
+    never_proved = ["5x6", "--kind", "any", "--backend", "native:guided"]
+    flags = ["--maximize", "p.distinct_letters()", "--format", "jsonl", "--time-limit"]
+    runs = (cli("optimize", *never_proved, *flags, seconds) for seconds in (2, 8, 32))
     record = json.loads(next(run for run in runs if run.returncode == 0).stdout)
-    assert record["value"] < record["bound"]
+    assert record["value"] < record["bound"] == 26
     assert record["proved"] is False
     assert "nothing to optimize" in refusal("optimize", *square)
 

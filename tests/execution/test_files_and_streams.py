@@ -11,7 +11,7 @@ import psutil
 import pytest
 from processes import has_content, start, wait_until
 from small_lists import THREES
-from support import COMMAND, refusal, succeeds
+from support import COMMAND, TOO_MANY_FILLS, refusal, succeeds
 
 import cpsolve
 from cpsolve.cli import terminal
@@ -127,12 +127,10 @@ def test_a_hang_up_keeps_the_page(tmp_path):
     assert "</html>" in page.read_text()
 
 
-ENDLESS_WITH_NO_FILL = """
+REJECTS_EVERY_FILL = """
 import cpsolve
 def build(shape, words):
-    problem = cpsolve.Problem(shape, words)
-    problem.relax(problem.columns[2:])
-    return problem.require(lambda fill: False)
+    return cpsolve.Problem(shape, words).require(lambda fill: False)
 """
 
 
@@ -142,8 +140,8 @@ def test_a_second_run_is_refused_the_same_file_until_the_first_is_gone(tmp_path,
     path, link = tmp_path / "out", tmp_path / "link"
     link.symlink_to(path)
     model = tmp_path / "model.py"
-    model.write_text(ENDLESS_WITH_NO_FILL)
-    flags = [6, "--top", 2000, "--model", model]
+    model.write_text(REJECTS_EVERY_FILL)
+    flags = [*TOO_MANY_FILLS, "--model", model]
     with start("solve", *flags, "--format", first, "-o", path) as process:
         wait_until(lambda: len(psutil.Process(process.pid).threads()) > 1 and path.exists())
         process.send_signal(signal.SIGSTOP)
