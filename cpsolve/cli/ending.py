@@ -176,6 +176,8 @@ def run_to_exit(command: Callable[[], object]) -> NoReturn:
 
 def _report(error: BaseException) -> int:
     """Say what went wrong, and return the exit code."""
+    if isinstance(error.__cause__, Stop):  # Python 3.11 wraps one that breaks into `__set_name__`
+        error = error.__cause__
     error = outside_cause(error) or error
     if isinstance(error, Stop):
         found = "" if error.found is None else f": {error.found:,} found so far"

@@ -220,3 +220,20 @@ def test_losing_every_worker_is_an_incomplete_run(tmp_path):
     problem = cpsolve.square(3, cpsolve.load_words().top(200))
     with pytest.raises(cpsolve.Incomplete, match="every worker was lost"):
         cpsolve.count(problem, backend=Dies(lives(tmp_path, 100)), jobs=2)
+
+
+SIGNALLED_WHILE_MAKING_A_CLASS = """
+import signal
+from cpsolve.cli.ending import run_to_exit
+class Member:
+    def __set_name__(self, owner, name):
+        signal.raise_signal(signal.SIGTERM)
+run_to_exit(lambda: type("Owner", (), {"member": Member()}))
+"""
+
+
+@pytest.mark.slow
+def test_a_signal_while_an_import_makes_a_class_is_no_bug():
+    command = [sys.executable, "-c", SIGNALLED_WHILE_MAKING_A_CLASS]
+    result = subprocess.run(command, capture_output=True, text=True, timeout=60)
+    assert (result.returncode, result.stderr) == (143, "incomplete (interrupted)\n")
