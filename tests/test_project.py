@@ -35,7 +35,7 @@ LAYERS = [
     ["__main__"],
 ]
 
-# They word a message, check a typed line, open a file or set an alarm. None runs a search.
+# They word a message, check a typed line, open a file or time a stop. None runs a search.
 CLI_HELPERS = {
     "Alarm",
     "check_next_row",
@@ -47,6 +47,7 @@ CLI_HELPERS = {
     "outside_cause",
     "parse_guess",
     "printable",
+    "raise_when_safe",
 }
 
 

@@ -12,12 +12,13 @@ import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from enum import IntEnum
+from types import FrameType
 from typing import NoReturn
 
 from cpsolve import Incomplete, InputError, Notice, Status
 from cpsolve.cli import terminal
 from cpsolve.errors import is_command_line, outside_cause
-from cpsolve.execution.alarm import Alarm
+from cpsolve.execution.alarm import Alarm, raise_when_safe
 from cpsolve.problem.files.models import fault_in_model
 
 STARTED = time.monotonic()
@@ -88,14 +89,14 @@ def cancel_alarm() -> None:
         alarm.cancel()
 
 
-def _on_signal(number: int, _frame: object) -> None:
+def _on_signal(number: int, frame: FrameType | None) -> None:
     stop = Stop(Status.INTERRUPTED, 128 + number)
     if _state.first_signal_at is None:
         _state.first_signal_at = time.monotonic()
         if _state.stop is None:
             _begin_to_stop(stop)
             if not _state.is_over:
-                raise stop
+                raise_when_safe(stop, frame)
     elif time.monotonic() - _state.first_signal_at > _ECHO_SECONDS:
         _exit_at_once(stop)
 
@@ -176,8 +177,6 @@ def run_to_exit(command: Callable[[], object]) -> NoReturn:
 
 def _report(error: BaseException) -> int:
     """Say what went wrong, and return the exit code."""
-    if isinstance(error.__cause__, Stop):  # Python 3.11 wraps one that breaks into `__set_name__`
-        error = error.__cause__
     error = outside_cause(error) or error
     if isinstance(error, Stop):
         found = "" if error.found is None else f": {error.found:,} found so far"

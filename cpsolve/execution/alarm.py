@@ -6,6 +6,7 @@ import threading
 import time
 import traceback
 from types import FrameType
+from typing import NoReturn
 
 _RETRY_SECONDS = 0.05
 _LONGEST_TIMER_SECONDS = min(1e8, threading.TIMEOUT_MAX)
@@ -19,7 +20,7 @@ class Alarm:
         self._rung = rung
         self._again_after = again_after
         self._thread = threading.get_ident()
-        self._imports = _imports_under_way(sys._getframe())  # noqa: SLF001 - documented
+        self._fragile = len(_fragile_frames(sys._getframe()))  # noqa: SLF001 - documented
         self._cancelled = threading.Event()
         self._ringing = threading.RLock()
         # A signal also breaks into a regular expression or a blocked call. A thread cannot.
@@ -47,8 +48,7 @@ class Alarm:
             self._has_signal = False
 
     def _may_ring(self, frame: FrameType | None) -> bool:
-        """A library that is stopped halfway through its import may never load again."""
-        return not self._cancelled.is_set() and _imports_under_way(frame) <= self._imports
+        return not self._cancelled.is_set() and len(_fragile_frames(frame)) <= self._fragile
 
     def _on_signal(self, _number: int, frame: FrameType | None) -> None:
         if self._may_ring(frame):
@@ -70,6 +70,29 @@ class Alarm:
                     seconds = _RETRY_SECONDS
 
 
-def _imports_under_way(frame: FrameType | None) -> int:
-    stack = traceback.walk_stack(frame) if frame else ()
-    return sum(each.f_code.co_filename.startswith("<frozen importlib") for each, _ in stack)
+def raise_when_safe(stop: BaseException, frame: FrameType | None) -> None:
+    """For a signal handler: raise now, or as soon as the fragile code that it broke into ends."""
+
+    def raise_stop(*_: object) -> NoReturn:
+        raise stop
+
+    fragile = _fragile_frames(frame)
+    caller = fragile[-1].f_back if fragile else None
+    if caller is None:
+        raise stop
+    caller.f_trace = raise_stop  # called before the frame's next line
+    sys.settrace(lambda *_: None)  # turns tracing on, but for no other frame
+
+
+def _fragile_frames(frame: FrameType | None) -> list[FrameType]:
+    """The calls under way that an exception must not break into, innermost first.
+
+    A library that is stopped halfway through its import may blame itself, swallow the exception
+    or never load again. Python 3.11 wraps one from `__set_name__` in a RuntimeError.
+    """
+    return [
+        each
+        for each, _ in (traceback.walk_stack(frame) if frame else ())
+        if each.f_code.co_filename.startswith("<frozen importlib")
+        or each.f_code.co_name == "__set_name__"
+    ]

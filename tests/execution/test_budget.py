@@ -159,6 +159,19 @@ def test_an_import_is_not_broken_into_and_nothing_rings_afterwards(
     assert sys.modules.pop("slow_library").is_whole
 
 
+def test_a_deadline_in_the_making_of_a_class_keeps_its_type():
+    class Member:
+        def __set_name__(self, owner, name):
+            time.sleep(0.3)
+
+    def work():
+        type("Owner", (), {"member": Member()})
+        Endless().lower(None)
+
+    with pytest.raises(cpsolve.Incomplete, match="out of time"):
+        Budget(0).enforce(work)
+
+
 @pytest.mark.slow
 @pytest.mark.filterwarnings("ignore::pytest.PytestUnraisableExceptionWarning")
 def test_a_deadline_that_a_finalizer_swallows_comes_again():

@@ -222,18 +222,36 @@ def test_losing_every_worker_is_an_incomplete_run(tmp_path):
         cpsolve.count(problem, backend=Dies(lives(tmp_path, 100)), jobs=2)
 
 
-SIGNALLED_WHILE_MAKING_A_CLASS = """
+SIGNALLED_LIBRARY = """
 import signal
-from cpsolve.cli.ending import run_to_exit
+try:
+    signal.raise_signal(signal.SIGTERM)
+except BaseException:
+    {reaction}
+"""
+SIGNALLED_CLASS = """
+import signal
 class Member:
     def __set_name__(self, owner, name):
         signal.raise_signal(signal.SIGTERM)
-run_to_exit(lambda: type("Owner", (), {"member": Member()}))
+class Owner:
+    member = Member()
 """
 
 
 @pytest.mark.slow
-def test_a_signal_while_an_import_makes_a_class_is_no_bug():
-    command = [sys.executable, "-c", SIGNALLED_WHILE_MAKING_A_CLASS]
-    result = subprocess.run(command, capture_output=True, text=True, timeout=60)
-    assert (result.returncode, result.stderr) == (143, "incomplete (interrupted)\n")
+@pytest.mark.parametrize(
+    ("code", "reaction"),
+    [
+        ("import library", "pass"),
+        ("import library", "raise ImportError('broken') from None"),
+        (SIGNALLED_CLASS, "pass"),
+    ],
+    ids=["swallowed", "disguised", "wrapped"],
+)
+def test_a_signal_is_not_lost_in_an_import_or_the_making_of_a_class(tmp_path, code, reaction):
+    (tmp_path / "library.py").write_text(SIGNALLED_LIBRARY.format(reaction=reaction))
+    (model := tmp_path / "model.py").write_text(f"{code}\nprint('went on')")
+    result = cli("count", 3, "--model", model, cwd=tmp_path)
+    assert (result.returncode, result.stdout) == (143, "")
+    assert result.stderr == "incomplete (interrupted)\n"
