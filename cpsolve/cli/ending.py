@@ -101,6 +101,14 @@ def _on_signal(number: int, frame: FrameType | None) -> None:
         _exit_at_once(stop)
 
 
+def _on_error_in_finalizer(error: "sys.UnraisableHookArgs") -> None:
+    """Python would print a Stop that broke into a finalizer, and go on."""
+    if not isinstance(error.exc_value, Stop):
+        sys.__unraisablehook__(error)
+    elif not _state.is_over:
+        raise_when_safe(error.exc_value, sys._getframe(1), now=False)  # noqa: SLF001 - documented
+
+
 def _begin_to_stop(stop: Stop) -> None:
     def limit_the_clean_up() -> None:
         time.sleep(_SECONDS_TO_CLEAN_UP)
@@ -123,6 +131,7 @@ def _exit_at_once(stop: Stop) -> NoReturn:
 
 
 def _handle_signals() -> None:
+    sys.unraisablehook = _on_error_in_finalizer
     signal.signal(signal.SIGINT, _on_signal)
     signal.signal(signal.SIGTERM, _on_signal)
     if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # nohup
@@ -177,6 +186,8 @@ def run_to_exit(command: Callable[[], object]) -> NoReturn:
 
 def _report(error: BaseException) -> int:
     """Say what went wrong, and return the exit code."""
+    if isinstance(error, RuntimeError) and isinstance(error.__context__, Stop):
+        error = error.__context__  # it broke into `threading`, which then releases a free lock
     error = outside_cause(error) or error
     if isinstance(error, Stop):
         found = "" if error.found is None else f": {error.found:,} found so far"

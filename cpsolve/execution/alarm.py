@@ -70,17 +70,17 @@ class Alarm:
                     seconds = _RETRY_SECONDS
 
 
-def raise_when_safe(stop: BaseException, frame: FrameType | None) -> None:
-    """For a signal handler: raise now, or as soon as the fragile code that it broke into ends."""
+def raise_when_safe(stop: BaseException, frame: FrameType | None, *, now: bool = True) -> None:
+    """Raise in a frame of this thread, now or at its next line. Fragile calls finish first."""
 
     def raise_stop(*_: object) -> NoReturn:
         raise stop
 
-    fragile = _fragile_frames(frame)
-    caller = fragile[-1].f_back if fragile else None
-    if caller is None:
+    if fragile := _fragile_frames(frame):
+        frame, now = fragile[-1].f_back, False
+    if now or frame is None:
         raise stop
-    caller.f_trace = raise_stop  # called before the frame's next line
+    frame.f_trace = raise_stop
     sys.settrace(lambda *_: None)  # turns tracing on, but for no other frame
 
 

@@ -229,29 +229,44 @@ try:
 except BaseException:
     {reaction}
 """
-SIGNALLED_CLASS = """
-import signal
+SIGNALLED_COMMAND = """
+import signal, threading, weakref
+from cpsolve.cli.ending import run_to_exit
+def send(*_):
+    signal.raise_signal(signal.SIGTERM)
 class Member:
     def __set_name__(self, owner, name):
-        signal.raise_signal(signal.SIGTERM)
-class Owner:
-    member = Member()
+        send()
+class Finalized:
+    __del__ = send
+def wait_for_a_condition():
+    with (condition := threading.Condition(threading.Lock())):
+        condition._acquire_restore = send
+        condition.wait(0)
+def command():
+    {line}
+    print("went on", flush=True)
+run_to_exit(command)
 """
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    ("code", "reaction"),
+    "line",
     [
-        ("import library", "pass"),
-        ("import library", "raise ImportError('broken') from None"),
-        (SIGNALLED_CLASS, "pass"),
+        "import swallows",
+        "import disguises",
+        "type('Owner', (), {'member': Member()})",
+        "Finalized()",
+        "weakref.finalize(Member(), send)",
+        "wait_for_a_condition()",
     ],
-    ids=["swallowed", "disguised", "wrapped"],
 )
-def test_a_signal_is_not_lost_in_an_import_or_the_making_of_a_class(tmp_path, code, reaction):
-    (tmp_path / "library.py").write_text(SIGNALLED_LIBRARY.format(reaction=reaction))
-    (model := tmp_path / "model.py").write_text(f"{code}\nprint('went on')")
-    result = cli("count", 3, "--model", model, cwd=tmp_path)
+def test_a_signal_is_a_plain_stop_wherever_it_lands(tmp_path, line):
+    reactions = {"swallows": "pass", "disguises": "raise ImportError('broken') from None"}
+    for name, reaction in reactions.items():
+        (tmp_path / f"{name}.py").write_text(SIGNALLED_LIBRARY.format(reaction=reaction))
+    command = [sys.executable, "-c", SIGNALLED_COMMAND.format(line=line)]
+    result = subprocess.run(command, capture_output=True, text=True, timeout=60, cwd=tmp_path)
     assert (result.returncode, result.stdout) == (143, "")
     assert result.stderr == "incomplete (interrupted)\n"
