@@ -50,6 +50,10 @@ class Browser {
     (entries) => entries.at(-1).isIntersecting && this.#drawMore(),
     { rootMargin: "600px" },
   );
+  // Cards out of sight take the first one's height, so that the list does not jump as it scrolls.
+  #firstCardSize = new ResizeObserver(([{ contentRect }]) =>
+    byId("cards").style.setProperty("--card-height", `${contentRect.height}px`),
+  );
 
   constructor(fills, game, onChange) {
     this.#fills = fills;
@@ -126,6 +130,8 @@ class Browser {
     byId("cards").replaceChildren();
     scrollTo(0, Math.min(scrollY, byId("browser").offsetTop));
     this.#drawMore();
+    this.#firstCardSize.disconnect();
+    if (this.matching.length) this.#firstCardSize.observe(byId("cards").firstElementChild);
   }
 
   #drawMore(mostCells = CELLS_PER_BATCH) {

@@ -2,6 +2,7 @@
 
 import io
 
+import pytest
 from browsers import eventually
 from playing import PHONE, card, cards_on, fill_of, rows_on
 
@@ -142,3 +143,13 @@ def test_no_fills(show):
     page = show([], hide_answers=True)
     assert page.text(".masthead h1") == "No fills"
     assert not page.shows("#search, #game, #dead-link")
+
+
+@pytest.mark.parametrize("size", [(1280, 720), PHONE])
+def test_a_card_keeps_its_height_when_it_is_scrolled_into_sight(show, many, size):
+    page = show(many[:60], size=size)
+    page.wait_until_steady()
+    out_of_sight = page.one(".card:last-child", "e.offsetHeight")
+    page.one(".card:last-child", "e.scrollIntoView()")
+    page.wait_until_steady()
+    assert page.one(".card:last-child", "e.offsetHeight") == pytest.approx(out_of_sight, abs=1)
