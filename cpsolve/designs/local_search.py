@@ -3,7 +3,7 @@
 import math
 import random
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -34,10 +34,14 @@ class NoPattern(Exception):
 
 
 class LocalSearch:
-    def __init__(self, instance: Instance, chance: random.Random, budget: Budget) -> None:
+    def __init__(
+        self, instance: Instance, chance: random.Random, budget: Budget, check: Callable[[], None]
+    ) -> None:
+        """The kernel calls `check` now and then, and stops if that raises."""
         self._instance = instance
         self._chance = chance
         self._budget = budget
+        self._check = check
         self._designers: dict[Tidiness, _grids.Designer] = {}
         self._pools: dict[float, SketchPool] = defaultdict(SketchPool)
         """By heat, since values can be compared only under one."""
@@ -104,7 +108,7 @@ class LocalSearch:
         latest = attempt.draft
         while True:
             heat = self._heat if attempt.draft.excess else tuning.HEATS[0]
-            latest, best = designer.improve(frame, latest, heat, work, self._budget.check)
+            latest, best = designer.improve(frame, latest, heat, work, self._check)
             if best.faults < attempt.draft.faults:
                 attempt = replace(attempt, draft=best)
             yield attempt
@@ -123,7 +127,7 @@ class LocalSearch:
         self, brief: Brief, compromise: Compromise, cells: list[int], heat: float
     ) -> _grids.Draft | None:
         designer, frame = self._designer(compromise), self._instance.frame(brief)
-        if not (draft := designer.construct(frame, cells, heat, self._budget.check)):
+        if not (draft := designer.construct(frame, cells, heat, self._check)):
             self.learn(False)
         return draft
 
@@ -140,9 +144,7 @@ class LocalSearch:
             tuning.MOVES_PER_CELL_TO_JUDGE if is_short else tuning.MOVES_PER_CELL
         )
         frame = self._instance.frame(brief)
-        return self._designer(compromise).outline(
-            frame, cells, hint, heat, moves, self._budget.check
-        )
+        return self._designer(compromise).outline(frame, cells, hint, heat, moves, self._check)
 
     def _promising_outline(self, compromise: Compromise) -> tuple[Brief, list[int]]:
         """Anneals some layouts briefly and a good one at length. Takes the best untried."""

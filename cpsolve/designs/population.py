@@ -15,6 +15,7 @@ from cpsolve.designs.instance import Instance
 from cpsolve.designs.local_search import Attempt, LocalSearch, NoPattern
 from cpsolve.errors import Incomplete
 from cpsolve.execution.budget import Budget
+from cpsolve.execution.events import Batch, Send
 from cpsolve.execution.in_memory import InMemoryTask
 from cpsolve.execution.loop import run_task
 from cpsolve.execution.options import RunOptions
@@ -44,7 +45,7 @@ class Population:
 
     def run(self, jobs: int, seed: str, look: Callable[[], object]) -> None:
         """Until the work or the time is spent, or `stop`. It calls `look` now and then."""
-        task = InMemoryTask(jobs, lambda job, _: self._work(random.Random(f"{seed} {job}")))
+        task = InMemoryTask(jobs, lambda job, send: self._work(f"{seed} {job}", send))
         # The jobs watch the population's own budget, and end quietly with it.
         with closing(run_task(task, RunOptions(jobs), Budget())) as events:
             try:
@@ -56,8 +57,13 @@ class Population:
     def stop(self) -> None:
         self._budget.stop()
 
-    def _work(self, chance: random.Random) -> None:
-        search = LocalSearch(self._instance, chance, self._budget)
+    def _work(self, seed: str, send: Send) -> None:
+        def check() -> None:
+            self._budget.check()
+            send(Batch(0, b""))  # raises if the run is over, as after Ctrl-C
+
+        chance = random.Random(seed)
+        search = LocalSearch(self._instance, chance, self._budget, check)
         is_timed = self._budget.deadline < math.inf
         end = math.inf if is_timed else tuning.PATIENCE * self._scale
         has_design = False
@@ -67,7 +73,7 @@ class Population:
 
         def goes_on() -> bool:
             nonlocal end, has_design
-            self._budget.check()
+            check()
             if self.best and not has_design and not is_timed:
                 has_design, end = True, search.work + polish * self._scale
             self.share = max(self.share, min(search.work / end, 1))

@@ -6,6 +6,7 @@ import os
 import queue
 import threading
 import time
+import weakref
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import TYPE_CHECKING
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 
 _POLL_SECONDS = 0.05
 _SECONDS_TO_STOP = 0.5
+_SECONDS_TO_STOP_AT_EXIT = 10.0
 _SECONDS_ALONE = 0.1
 
 # Workers wait once this many events are unread, so a slow reader costs time and not memory.
@@ -34,7 +36,6 @@ def run_locally(
     If `jobs` is a function, one job starts, and it is called only if the run lasts a moment.
     """
     pool = _Pool(worker, parts, budget.part())
-    atexit.register(pool.close)
     try:
         pool.grow_to(1 if callable(jobs) else jobs)
         grow_at = time.monotonic() + _SECONDS_ALONE
@@ -51,8 +52,7 @@ def run_locally(
             raise cause from error
         raise
     finally:
-        pool.close()
-        atexit.unregister(pool.close)
+        pool.close(_SECONDS_TO_STOP)
 
 
 class _Pool:
@@ -69,6 +69,7 @@ class _Pool:
         self._timer: threading.Timer | None = None
         self._lost = 0
         self._owner = os.getpid()
+        _pools.add(self)
 
     def grow_to(self, jobs: int) -> None:
         for job in range(len(self._threads), min(jobs, len(self._parts))):
@@ -136,7 +137,7 @@ class _Pool:
         for process in self._processes:
             process.close()
 
-    def close(self) -> None:
+    def close(self, seconds: float) -> None:
         if os.getpid() != self._owner:  # a forked child is exiting
             return
         if self._timer:
@@ -146,7 +147,18 @@ class _Pool:
             while True:
                 self._unread.get_nowait()
         # A thread that is still loading cannot be hurried, and will stop at its first report.
-        give_up = time.monotonic() + _SECONDS_TO_STOP
+        give_up = time.monotonic() + seconds
         for thread in self._threads:
             if thread.is_alive() and thread is not threading.current_thread():
                 thread.join(max(give_up - time.monotonic(), 0))
+
+
+_pools: weakref.WeakSet[_Pool] = weakref.WeakSet()
+"""Those that are open, or have a thread left."""
+
+
+@atexit.register
+def _close_every_pool() -> None:
+    """A thread that comes back from a kernel while Python shuts down would abort the process."""
+    for pool in list(_pools):
+        pool.close(_SECONDS_TO_STOP_AT_EXIT)

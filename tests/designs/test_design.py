@@ -8,6 +8,7 @@ import pytest
 
 import cpsolve
 from cpsolve import InputError, patterns
+from cpsolve.execution import pool
 from cpsolve.words.stems import stem_of
 
 pytestmark = pytest.mark.filterwarnings("ignore::cpsolve.Notice")
@@ -237,3 +238,15 @@ def test_a_known_reason_is_named(shape, options, cause):
 def test_a_grid_that_cannot_be_finished_is_refused(rows, cause, tmp_path):
     with pytest.raises(InputError, match=cause):
         next(cpsolve.design(grid_file(tmp_path, *rows.split())))
+
+
+def test_ctrl_c_while_it_waits_for_the_jobs_leaves_none_running(monkeypatch):
+    def interrupt(_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(pool._Pool, "next_event", interrupt)
+    monkeypatch.setattr(pool, "_SECONDS_TO_STOP", 30)
+    before = set(threading.enumerate())
+    with pytest.raises(KeyboardInterrupt):
+        next(cpsolve.design(9, jobs=2, time_limit=600))
+    assert set(threading.enumerate()) <= before

@@ -270,3 +270,47 @@ def test_a_signal_is_a_plain_stop_wherever_it_lands(tmp_path, line):
     result = subprocess.run(command, capture_output=True, text=True, timeout=60, cwd=tmp_path)
     assert (result.returncode, result.stdout) == (143, "")
     assert result.stderr == "incomplete (interrupted)\n"
+
+
+LATE_THREAD = """
+import threading, time
+from cpsolve.execution.budget import Budget
+from cpsolve.execution.events import Batch
+from cpsolve.execution.in_memory import InMemoryTask
+from cpsolve.execution.pool import run_locally
+is_closed = threading.Event()
+def linger(part, send):
+    send(Batch(1, b""))
+    is_closed.wait()
+    time.sleep(1)
+    print("the thread ended")
+events = run_locally(InMemoryTask(1, linger), {0: b"0"}, 1, Budget())
+next(filter(None, events))
+events.close()
+is_closed.set()
+"""
+
+
+@pytest.mark.slow
+def test_python_does_not_shut_down_under_a_worker_s_thread():
+    command = [sys.executable, "-c", LATE_THREAD]
+    result = subprocess.run(command, capture_output=True, text=True, timeout=60)
+    assert (result.returncode, result.stdout) == (0, "the thread ended\n")
+
+
+SIGNALLED_AT_THE_START = """
+import signal, sys
+from cpsolve.__main__ import main
+def on_event(event, arguments):
+    if event == "import" and arguments[0] == "typer":
+        signal.raise_signal(signal.SIGINT)
+sys.addaudithook(on_event)
+main()
+"""
+
+
+@pytest.mark.slow
+def test_ctrl_c_at_the_very_start_gives_no_traceback():
+    command = [sys.executable, "-c", SIGNALLED_AT_THE_START]
+    result = subprocess.run(command, capture_output=True, text=True, timeout=60)
+    assert (result.returncode, result.stderr) == (-signal.SIGINT, "")
