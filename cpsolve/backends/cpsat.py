@@ -111,6 +111,8 @@ class CpSatBackend(BuiltInBackend):
 
         cpsat_parameters.check_can_load(self._parameters, model)
         parameters = {} if self._encoding == PLAIN_TABLE else dict(_WITHOUT_PRESOLVE)
+        if self._encoding == PLAIN_TABLE or self._parameters:  # or else nothing is presolved
+            parameters |= cpsat_parameters.needed_by_presolve(model)
         if self._parameters.keys().isdisjoint(_WORKERS):
             parameters["num_workers"] = "1"
         if formula.rectangle is not None:

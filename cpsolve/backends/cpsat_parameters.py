@@ -29,6 +29,11 @@ _NEEDED_TO_ENUMERATE = {
     "use_lns_only": ("false", "local search misses solutions"),
 }
 
+# One step of OR-Tools 9.15's presolve adds up a constraint's weights in 32 bits, and then loses
+# solutions. The limit leaves room for the weights to grow in earlier steps.
+_LARGEST_SUM_FOR_PRESOLVE = 2**28
+_WITHOUT_THAT_STEP = {"presolve_inclusion_work_limit": "0"}
+
 
 def parse(settings: Sequence[str]) -> dict[str, str]:
     """Each parameter's value, spelled one way. Only a spec that has some imports OR-Tools."""
@@ -105,6 +110,15 @@ def check_can_enumerate(values: Mapping[str, str]) -> None:
         if value != needed:
             reason = reason.format(jobs=option("jobs"))
             raise InputError(f"{name}={value} cannot be used to list or count fills: {reason}")
+
+
+def needed_by_presolve(model: "CpModel") -> Mapping[str, str]:
+    """The parameters without which presolve might lose some of a model's solutions."""
+    proto = model.proto
+    sums = [each.linear.coeffs for each in proto.constraints if each.has_linear()]
+    sums += [proto.objective.coeffs] if proto.has_objective() else []
+    is_large = any(sum(map(abs, weights)) > _LARGEST_SUM_FOR_PRESOLVE for weights in sums)
+    return _WITHOUT_THAT_STEP if is_large else {}
 
 
 def check_can_load(values: Mapping[str, str], model: "CpModel") -> None:

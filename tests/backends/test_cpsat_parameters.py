@@ -97,3 +97,23 @@ def test_those_parameters_are_taken_where_they_are_safe():
     problem.add(problem.occurrences("e") >= 2)
     spec = "cpsat:use_pb_resolution=true:disable_constraint_expansion=true"
     assert fills_on(spec, problem) == fills_on("native", problem) != []
+
+
+def with_weights(scale):
+    problem = cpsolve.square(3, THREES, kind="any", orientations="all")
+    values = {word: scale * word.count("a") - place % 3 for place, word in enumerate(THREES)}
+    return problem.add(cpsolve.maximum(slot.value(values) for slot in problem.slots) % 7 < 3)
+
+
+@pytest.mark.parametrize("spec", ["cpsat:table", "cpsat:cp_model_presolve=true"])
+@pytest.mark.parametrize("scale", [10**9, 10**11])
+def test_presolve_loses_no_fill_to_large_weights(spec, scale):
+    problem = with_weights(scale)
+    assert fills_on(spec, problem) == fills_on("reference", problem) != []
+
+
+def test_only_an_export_with_large_weights_warns_of_presolve(tmp_path, recwarn):
+    cpsolve.export(with_weights(10), tmp_path / "small.pb", "cpsat")
+    assert not recwarn
+    with pytest.warns(cpsolve.Notice, match="presolve_inclusion_work_limit: 0"):
+        cpsolve.export(with_weights(10**11), tmp_path / "large.pb", "cpsat")

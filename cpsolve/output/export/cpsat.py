@@ -9,8 +9,10 @@ from ortools.sat.python.cp_model import CpModel
 from cpsolve.backends.clauses.cnf import value_literals
 from cpsolve.backends.cpsat import CPSAT_ENCODINGS
 from cpsolve.backends.cpsat_model import build_model
+from cpsolve.backends.cpsat_parameters import as_text, needed_by_presolve
 from cpsolve.backends.given import GivenClauses, GivenModel
 from cpsolve.backends.options import choose
+from cpsolve.errors import notify
 from cpsolve.formula.primitives import Formula
 from cpsolve.output.export.exact import exact_formula
 from cpsolve.problem.grid import Grid
@@ -28,6 +30,11 @@ def raw_chunks(given: GivenClauses | GivenModel, grid: Grid, name: str | None) -
 
 
 def _saved(model: CpModel, formula: Formula, grid: Grid, name: str | None) -> Iterator[bytes]:
+    if needed := needed_by_presolve(model):
+        notify(
+            "with weights this large, CP-SAT's presolve can lose solutions: "
+            f"solve the model with the parameter {as_text(needed)}"
+        )
     for variable, literals in enumerate(value_literals(formula)[: formula.letter_variables]):
         cells = ", ".join(grid.cell_name(c) for c, v in enumerate(formula.cells) if v == variable)
         for literal, letter in zip(literals, formula.alphabet, strict=True):
