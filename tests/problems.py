@@ -206,6 +206,7 @@ class _Picker:
                 lambda: extreme(map(per_slot, problem.slots)),
                 lambda: abs(self.any_total(depth - 1) - choice([1, 4, self.total()])),
                 lambda: self.any_total(depth - 1) % choice([1, 2, 2, 3, -3, 7, 10**9 + 7]),
+                lambda: self.any_total(depth - 1) // choice([1, 2, 2, 3, -3, 7, 10**9 + 7]),
                 lambda: self.any_total(depth - 1) * self.rule(depth - 1),
                 lambda: self.rule(0) * choice([self.rule(0), self.total()]),
                 lambda: cpsolve.sum_of(abs(per_slot(s) - 2) % 3 for s in problem.slots),

@@ -90,5 +90,8 @@ def _factory(name: str) -> Factory:
     installed = entry_points(group=ENTRY_POINT_GROUP)
     if name not in installed.names:
         names = ", ".join(["auto", *_BUILT_IN, *_registered, *sorted(installed.names)])
-        raise InputError(f"there is no backend named {name!r}: choose from {names}")
+        raise InputError(
+            f"there is no backend named {name!r}: choose from {names}. "
+            "An outside solver follows its format, as in flatzinc:fzn-gecode"
+        )
     return cast(Factory, installed[name].load())

@@ -60,7 +60,10 @@ def command(
     jobs: JobsOption = None,
     time_limit: Annotated[
         float | None,
-        run_option(metavar="SECONDS", help="Search this long, loading included. Default: seconds."),
+        run_option(
+            metavar="SECONDS",
+            help="Search this long, loading included. Without it, a puzzle takes a few seconds.",
+        ),
     ] = None,
     quiet: QuietOption = False,
 ) -> None:

@@ -167,7 +167,7 @@ def run_to_exit(command: Callable[[], object]) -> NoReturn:
             if not isinstance(exit_request.code, int):  # typer always gives a number
                 raise
             sys.stdout.flush()
-            code = exit_request.code
+            code = ExitCode.FINISHED if _help_had_no_reader(exit_request) else exit_request.code
         else:
             code = ExitCode.FINISHED
         finally:
@@ -182,6 +182,12 @@ def run_to_exit(command: Callable[[], object]) -> NoReturn:
         sys.stderr.flush()
     # A normal exit would wait for a stalled reader, and for any thread still loading a formula.
     os._exit(code)
+
+
+def _help_had_no_reader(exit_request: SystemExit) -> bool:
+    """Rich exits with 1 at a closed pipe. An error that it was showing would be the context."""
+    cause = exit_request.__context__
+    return isinstance(cause, BrokenPipeError) and cause.__context__ is None
 
 
 def _report(error: BaseException) -> int:

@@ -52,6 +52,9 @@ def command(
         for found in so_far:
             stop.found = found.fills
             terminal.show_lines(found.lines())
+            ending.advise_if_incomplete(
+                "That is the number of fills. Each word may have more, and there may be more words."
+            )
         raise
     ending.cancel_alarm()
     terminal.show_lines(words.lines())

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from itertools import product
 from typing import Any, NamedTuple
 
-from cpsolve.errors import InputError
+from cpsolve.errors import InputError, notify
 from cpsolve.formula.operations import as_operation
 from cpsolve.formula.primitives import (
     Distinct,
@@ -36,7 +36,7 @@ from cpsolve.problem.lowering import (
     WordFunction,
     whole_weight,
 )
-from cpsolve.problem.rules.totals import is_zero_elsewhere
+from cpsolve.problem.rules.totals import is_zero_elsewhere, score_of
 from cpsolve.problem.statement import Statement
 from cpsolve.words.lexicon import Lexicon
 
@@ -213,6 +213,8 @@ class Encoder(InnerLowering):
         return self._words.possible(self._slot(slot))
 
     def of_words(self, slots: Sequence[Cells], function: WordFunction) -> list[int]:
+        if function is score_of and not self.lexicon.has_scores:
+            notify("the word list has no scores, so every word scores 0")
         is_sparse = is_zero_elsewhere(function) and not self.relaxed_slots.isdisjoint(slots)
         fitting = [self._fitting_words(slot, function if is_sparse else None) for slot in slots]
         lists = dict.fromkeys(fitting)

@@ -40,6 +40,8 @@ def write(
     The title and author go into html, ipuz and puz. A page with no fills says what `why_empty`
     returns, which may be `lambda: explain(problem)`. With `hide_answers`, a page is for players.
     """
+    if isinstance(fills, str | os.PathLike):
+        raise TypeError("write() takes the fills first, and then the file")
     fills = [fills] if isinstance(fills, Fill) else fills
     format = check_destination(file, format) or "line"
     heading = Heading(title, author, why_empty, hide_answers)

@@ -165,17 +165,23 @@ class TotalLowering(Lowering):
         return greatest
 
     def remainder(self, terms: Terms, modulus: int) -> Terms:
-        """A sum modulo a positive number, by long division."""
-        rest = [(variable, value, weight % modulus) for variable, value, weight in terms]
-        for bit in reversed(range((self.reach(rest)[1] // modulus).bit_length())):
-            reached = self.within(rest, modulus << bit, None)
-            rest += [*scaled(reached, -modulus)] * 2**bit  # one weight for it might be too large
-        return rest
+        """A sum modulo a positive number."""
+        return self.long_division(terms, modulus)[1]
 
     def all_different(self, sums: Sequence[Terms]) -> Terms:
         """A flag for whether no two of some sums are equal."""
         differences = ([*one, *scaled(other, -1)] for one, other in combinations(sums, 2))
         return self.within([t for terms in differences for t in self.within(terms, 0, 0)], 0, 0)
+
+    def long_division(self, terms: Terms, divisor: int) -> tuple[Terms, Terms]:
+        """The quotient and the remainder of a sum by a positive number."""
+        quotient = [(variable, value, weight // divisor) for variable, value, weight in terms]
+        rest = [(variable, value, weight % divisor) for variable, value, weight in terms]
+        for bit in reversed(range((self.reach(rest)[1] // divisor).bit_length())):
+            reached = self.within(rest, divisor << bit, None)
+            quotient += scaled(reached, 2**bit)
+            rest += [*scaled(reached, -divisor)] * 2**bit  # one weight for it might be too large
+        return quotient, rest
 
 
 class InnerLowering(TotalLowering):

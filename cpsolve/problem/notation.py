@@ -70,7 +70,11 @@ def parse_word(text: str, spelling: Spelling) -> tuple[str, ...]:
     if not spelling.is_word(word):
         squeezed = replace(spelling, squeeze=True).normalize_entry(text)
         message = f"{text!r} is not a word: it must be made of letters alone"
-        if spelling.is_word(squeezed):
+        if "," in text:
+            message += "; give one word at a time"
+        elif len(text) == 3 and text[1] == "-":
+            message += "; write out the letters in place of a range"
+        elif spelling.is_word(squeezed):
             message += f"; {option('squeeze', True)} reads it as {squeezed!r}"
         raise InputError(message + advice_on_digits(word, spelling))
     return tuple(spelling.letters(word))

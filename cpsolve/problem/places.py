@@ -343,6 +343,8 @@ def all_different(
 
     With a `key`, they are slots, and no two of their words have the same key.
     """
+    if key is not None and not callable(key):
+        raise TypeError(f"all_different() takes one list, and a function as its key, not {key!r}")
     places: list[Any] = list(cells)
     if any(isinstance(place, Total | Rule) for place in places):
         if key is not None:

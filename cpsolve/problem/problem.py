@@ -221,7 +221,9 @@ class Problem:
 
     def add(self, *rules: Rule | Iterable[Rule]) -> Self:
         """Add rules, or iterables of them."""
-        flat = [r for item in rules for r in (item if isinstance(item, Iterable) else [item])]
+        flat: list[Any] = []
+        for item in rules:
+            flat += item if isinstance(item, Iterable) and not isinstance(item, str) else [item]
         for rule in flat:
             if not isinstance(rule, Rule):
                 hint = "; pass a function to require()" if callable(rule) else ""

@@ -3,10 +3,11 @@
 import itertools
 import math
 import operator
+import os
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from cpsolve.errors import InputError
+from cpsolve.errors import InputError, notify
 from cpsolve.words.entries import Entries, ListReport, shortened
 from cpsolve.words.lexicon import Lexicon, OnDemand
 from cpsolve.words.spelling import Spelling
@@ -21,6 +22,8 @@ def read_collection(source: Iterable[str]) -> tuple[Entries, ListReport]:
     for word in words:
         if not isinstance(word, str):
             raise InputError(f"a word is a string, not {_shown(word)}")
+    if words and not words[0].isalnum() and os.path.isfile(words[0]):
+        notify(f"{words[0]!r} was taken as a word: pass files one by one, and not in a list")
 
     scores = None
     if isinstance(source, Lexicon):

@@ -46,6 +46,7 @@ def test_options_come_in_any_order_and_by_alias():
     ("spec", "message"),
     [
         ("magic", "no backend named 'magic'"),
+        ("gecode", "as in flatzinc:fzn-gecode"),
         ("sat:magic", "no option 'magic'"),
         ("sat:trie:selector", "only one of"),
         ("sat:fresh:trie", "only projection"),

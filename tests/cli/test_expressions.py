@@ -104,3 +104,8 @@ def test_crosscheck_says_when_it_cannot_check_the_lowering():
     result = cli("crosscheck", 4, "--include", "quiz", "--backends", "native")
     assert result.returncode == 0
     assert "not checked that their lowering loses no fill" in result.stderr
+
+
+def test_scores_of_a_list_that_has_none_earn_one_notice(square):
+    assert cli("optimize", *square, "--maximize", "score").stderr.count("has no scores") == 1
+    assert "has no scores" not in cli("optimize", *square, "--maximize", "rank").stderr

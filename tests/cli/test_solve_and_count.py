@@ -66,6 +66,17 @@ def test_a_closed_pipe_ends_quietly():
         assert (process.wait(timeout=60), process.stderr.read()) == (0, b"")
 
 
+def test_help_into_a_closed_pipe_is_no_failure_but_a_mistake_still_is():
+    reading, writing = os.pipe()
+    os.close(reading)
+    codes = [
+        subprocess.run([*COMMAND, "count", flag], stdout=writing, stderr=writing).returncode
+        for flag in ("--help", "--no-such-flag")
+    ]
+    os.close(writing)
+    assert codes[0] == 0 != codes[1]
+
+
 def test_a_terminal_gets_twenty_fills_and_a_pointer():
     shown = on_a_terminal("solve", 4, "--format", "jsonl")
     assert shown.count('{"rows"') == 20

@@ -80,3 +80,8 @@ def test_markup_and_formulas_in_a_list_never_reach_the_output():
     hostile = ["=a1", "+ab", "@ab", "-ab", "<b>", 'a"b', "a,b", "a\\b"]
     problem = cpsolve.Problem((1, 3), [*THREES, *hostile])
     assert sorted(written(cpsolve.solve(problem), "csv").split()[2:]) == sorted(THREES)
+
+
+def test_swapped_arguments_are_named():
+    with pytest.raises(TypeError, match="fills first"):
+        cpsolve.write("fills.txt", [])

@@ -1,4 +1,4 @@
-"""abs, %, products, different totals, slices of a problem and long chains, against plain Python."""
+"""abs, //, %, products, different totals, slices and long chains, against plain Python."""
 
 import pickle
 import sys
@@ -56,6 +56,9 @@ TESTS = {
     "negative modulus": lambda x: (x.a + 1) % -3 == -1,
     "huge modulus": lambda x: (x.a - x.e) % 10**12 > 10**11,
     "remainder of rules": lambda x: sum(x.ends_in_t) % 3 == x.starts_with_a % 2,
+    "quotient": lambda x: sum(x.ranks) // 25 == 4,
+    "quotient of a negative": lambda x: (x.a - 2 * x.e) // 3 == -1,
+    "negative divisor": lambda x: (x.a + x.starts_with_a) // -2 == -1,
     "total times rule": lambda x: (x.a - x.e) * x.starts_with_a < 0,
     "rule times total": lambda x: sum(map(lambda r, t: t * r, x.ranks, x.ends_in_t)) > 40,
     "rule times rule": lambda x: x.ends_in_t[0] * x.ends_in_t[1] + x.a >= 3,
@@ -94,6 +97,12 @@ def test_each_has_an_identity_of_its_own_and_resumes(tmp_path):
     ("make", "error", "message"),
     [
         (lambda p: p.occurrences("a") % 0, cpsolve.InputError, "other than 0"),
+        (lambda p: p.occurrences("a") // 0, cpsolve.InputError, "// takes .* other than 0"),
+        (lambda p: all_different(p.rows[0], p.rows[1]), TypeError, "one list"),
+        (lambda p: p.add("p[0, 0] == 'a'"), TypeError, 'not "p'),
+        (lambda p: max(slot.rank() for slot in p.slots), TypeError, "cpsolve.maximum"),
+        (lambda p: p[0, 0].one_of("a-m"), cpsolve.InputError, "in place of a range"),
+        (lambda p: p.includes("cat,dog"), cpsolve.InputError, "one word at a time"),
         (lambda p: p.occurrences("a") % 1.5, cpsolve.InputError, "not 1.5"),
         (lambda p: p.occurrences("a") % p[0, 1], cpsolve.InputError, "whole number"),
         (lambda p: p.occurrences("a") % p.occurrences("e"), cpsolve.InputError, "whole number"),

@@ -3,6 +3,8 @@
 import pytest
 from support import cli
 
+import cpsolve
+
 SIX = "bat ore wed bow are ted"
 STEMS = "bat/S\nore/S\nwed/SD\nbow/SDG\nare\nted/S\n"
 
@@ -48,3 +50,17 @@ def test_a_legacy_encoding_after_much_ascii_is_shown_and_can_be_named(read):
     assert "name its encoding" in guessed.notices
     assert guessed.lexicon.reports[0].encoding in guessed.notices
     assert read(content, encoding="cp1251").words == "plain слово буква сетка"
+
+
+def test_a_built_in_list_without_its_prefix_is_a_file_or_gets_advice(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(cpsolve.InputError, match="builtin:everyday"):
+        cpsolve.load_words("everyday")
+    (tmp_path / "everyday").write_text("cat\ndog\n")
+    assert list(cpsolve.load_words("everyday")) == ["cat", "dog"]
+
+
+def test_a_list_of_files_gets_advice(tmp_path):
+    (file := tmp_path / "words.txt").write_text("cat\n")
+    with pytest.warns(cpsolve.Notice, match="one by one"), pytest.raises(cpsolve.InputError):
+        cpsolve.load_words([str(file)])

@@ -1,4 +1,4 @@
-"""The meaning of `abs`, `%` and a total times a rule."""
+"""The meaning of `abs`, `//`, `%` and a total times a rule."""
 
 import operator
 from collections.abc import Callable
@@ -47,15 +47,37 @@ class AbsoluteValue(_Function):
         return lowering.maximum([terms, scaled(terms, -1)])
 
 
+def _divisor(symbol: str, number: object) -> int:
+    if not (is_number(number) and 0 < abs(operator.index(number)) <= MAX_WEIGHT):
+        raise InputError(
+            f"{symbol} takes a whole number other than 0, up to {MAX_WEIGHT:,}, not {number!r}"
+        )
+    return operator.index(number)
+
+
+class Quotient(_Function):
+    """As in Python, it is rounded down."""
+
+    def __init__(self, total: BareTotal, divisor: object) -> None:
+        self._divisor = _divisor("//", divisor)
+        super().__init__(f"({total}) // {self._divisor}", total)
+
+    def combine(self, fill: Fill, value_of: Callable[[Part], int]) -> int:
+        return value_of(self.inputs[0]) // self._divisor
+
+    def facts(self) -> Facts:
+        return "quotient", *self.inputs, self._divisor
+
+    def terms(self, lowering: TotalLowering) -> Terms:
+        terms = scaled(lowering.terms_of(self.inputs[0]), 1 if self._divisor > 0 else -1)
+        return lowering.long_division(terms, abs(self._divisor))[0]
+
+
 class Remainder(_Function):
     """As in Python, it has the sign of the modulus."""
 
     def __init__(self, total: BareTotal, modulus: object) -> None:
-        if not (is_number(modulus) and 0 < abs(operator.index(modulus)) <= MAX_WEIGHT):
-            raise InputError(
-                f"% takes a whole number other than 0, up to {MAX_WEIGHT:,}, not {modulus!r}"
-            )
-        self._modulus = operator.index(modulus)
+        self._modulus = _divisor("%", modulus)
         super().__init__(f"({total}) % {self._modulus}", total)
 
     def combine(self, fill: Fill, value_of: Callable[[Part], int]) -> int:

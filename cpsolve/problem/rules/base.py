@@ -21,7 +21,7 @@ from cpsolve.problem.lowering import (
     TotalLowering,
     whole_weight,
 )
-from cpsolve.problem.rules.arithmetic import AbsoluteValue, Product, Remainder
+from cpsolve.problem.rules.arithmetic import AbsoluteValue, Product, Quotient, Remainder
 from cpsolve.problem.rules.built_in import BuiltIn, Compound, shown
 from cpsolve.problem.rules.logic import Connective
 from cpsolve.problem.rules.sums import SumComparison, WeightedSum, is_number
@@ -61,6 +61,9 @@ class _Arithmetic:
         )
 
     __rmul__ = __mul__
+
+    def __floordiv__(self, divisor: int) -> "Total":
+        return _Quotient(to_total(self), divisor)
 
     def __mod__(self, modulus: int) -> "Total":
         return _Remainder(to_total(self), modulus)
@@ -140,15 +143,16 @@ class Rule(_Arithmetic, BareRule):
         raise TypeError(
             f"a rule ({self}) is neither true nor false, so `if`, `and`, `or`, `not`, `in` and "
             "chained comparisons cannot use it: write &, | and ~ with each rule in brackets, or "
-            "pass each rule to problem.add(), or test a finished fill in problem.require()"
+            "pass each rule to problem.add(), or test a finished fill in problem.require(). "
+            "For max and min, write cpsolve.maximum and cpsolve.minimum"
         )
 
 
 class Total(_Arithmetic, BareTotal):
     """A whole number worked out from a fill. Subclass it to make your own, as you would a Rule.
 
-    Totals take `+`, `-`, `abs`, `% k`, and `*` by a number or a rule. Compare one to make a rule,
-    or maximise or minimise it.
+    Totals take `+`, `-`, `abs`, `// k`, `% k`, and `*` by a number or a rule. Compare one to make a
+    rule, or maximise or minimise it.
     """
 
     def __bool__(self) -> NoReturn:
@@ -264,6 +268,10 @@ class _AbsoluteValue(AbsoluteValue, BuiltInTotal):
     def extreme_of(self) -> tuple[int, Sequence[Total]] | None:
         total = cast(Total, self.inputs[0])
         return (1, [total, -total]) if self.depth <= _DEEPEST_SPLIT else None
+
+
+class _Quotient(Quotient, BuiltInTotal):
+    pass
 
 
 class _Remainder(Remainder, BuiltInTotal):

@@ -31,6 +31,8 @@ _BY_NAME = {f"{_PREFIX}english": english, f"{_PREFIX}everyday": everyday}
 def resolve_built_in(source: _Source) -> _Source | Lexicon:
     """The list that a source such as "builtin:everyday" names. Any other source stays as it is."""
     name = str(source) if isinstance(source, str | os.PathLike) else ""
+    if _PREFIX + name in _BY_NAME and not os.path.exists(name):
+        raise InputError(f"there is no file {name}: the built-in list is {_PREFIX}{name}")
     if not name.startswith(_PREFIX) or os.path.exists(name):
         return source
     if name not in _BY_NAME:
