@@ -169,6 +169,7 @@ STORED_QUESTIONS = {
     "share": _counting(_with(_none, 4, 1000), part=(2, 3)),
     "parts": _counting(_linked, backend="native:parts"),
     "operators": _counting(_with(_operators)),
+    "quotient": _counting(_with(lambda p: p.occurrences("ae") // 2 == 1)),
     "relaxed": _counting(_with(_near_miss, top=80)),
     "lopsided": _counting(_with(lambda p: p.rows[0].matches("[^a]..")), backend="sat"),
     "fresh-models": _counting(_with(_none, top=120), backend="cpsat:fresh"),
