@@ -12,7 +12,6 @@ from cpsolve.errors import InputError, notify
 from cpsolve.problem.fill import Fill
 from cpsolve.problem.problem import Problem, statement_of
 from cpsolve.problem.rules.in_order import Value, signed
-from cpsolve.search.core.compiled import Compiled
 
 
 class Fault(NamedTuple):
@@ -139,7 +138,7 @@ def _verify_proof(problem: Problem, folder: Path, command: str | None) -> Verifi
         if faults or not listed:
             return Verification(listed.fills, tuple(sorted([*listed.faults, *faults])))
         try:
-            claim = Claim(Compiled(statement), best)
+            claim = Claim(statement, best)
         except InputError as error:
             reason = f"no certificate can be of this problem: {error}"
             return Verification(listed.fills, (Fault(0, reason),))

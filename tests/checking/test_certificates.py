@@ -227,6 +227,14 @@ def test_a_certificate_of_another_problem_is_rejected(original, flags):
     assert (result.returncode, "proved" in result.stdout) == (1, False), result.stderr
 
 
+def test_the_formula_does_not_depend_on_the_search_for_the_best(in_process, monkeypatch, tmp_path):
+    in_process(monkeypatch)
+    problem = threes()
+    problem.maximize(cpsolve.maximum(slot.distinct_letters() for slot in problem.slots))
+    result = cpsolve.verify(problem, cpsolve.certify(problem, tmp_path, jobs=1))
+    assert (result.faults, result.value) == ((), 3)
+
+
 @pytest.mark.slow
 def test_the_second_best_cannot_pass_for_the_best(in_process, monkeypatch, tmp_path):
     in_process(monkeypatch)

@@ -9,6 +9,7 @@ from cpsolve.backends.clauses.cnf import Clause, value_literals
 from cpsolve.backends.clauses.text import dimacs_lines
 from cpsolve.output.export.dimacs import cnf_chunks, exact_cnf
 from cpsolve.problem.rules.in_order import Value, signed
+from cpsolve.problem.statement import Statement
 from cpsolve.search.core.compiled import Compiled
 from cpsolve.search.stored.identity import identity
 
@@ -19,13 +20,13 @@ SEAL = re.compile(rb"c cpsolve seal [0-9a-f]{64}")
 class Claim:
     """The problem has no fill but the listed ones or, given a value, no other that is as good."""
 
-    def __init__(self, compiled: Compiled, value: Value | None) -> None:
-        statement = compiled.statement
+    def __init__(self, statement: Statement, value: Value | None) -> None:
         if statement.objective and value is not None:
             objective = statement.objective
             statement = statement.with_rule(objective.score >= signed(objective.sign, value))
         self._statement = replace(statement, objective=None)
-        self.cnf = exact_cnf(compiled.restated(self._statement))
+        # Lowered afresh, since what a search has lowered before changes how variables are numbered.
+        self.cnf = exact_cnf(Compiled(self._statement))
         formula = self.cnf.formula
         self._literals = value_literals(formula)
         self._values = {letter: value for value, letter in enumerate(formula.alphabet)}

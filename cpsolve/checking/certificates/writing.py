@@ -39,7 +39,7 @@ def write_certificate(problem: Problem, search: Search, folder: Path) -> tuple[i
     with _only_workshop_in(folder) as shop, closing(Tally()) as tally:
         optimum = Optimizer(search).run() if statement.objective else None
         value = optimum.value if optimum else None
-        claim = budget.enforce(lambda: Claim(search.compiled, value))
+        claim = budget.enforce(lambda: Claim(statement, value))
         formula = claim.cnf.formula
         task = ProofTask(claim.cnf, shop.folder)
         with Execution(run_task(task, search.options, budget.part(stage="proving")), budget) as run:
