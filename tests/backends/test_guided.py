@@ -221,6 +221,17 @@ def test_fills_are_varied_and_keep_rules_that_messages_do_not_carry(crossword):
     assert len(set(fills[0].words) & set(fills[1].words)) < len(fills[0].words) / 2
 
 
+def test_a_wrong_guess_at_how_to_meet_a_rule_is_soon_dropped(short_turns, monkeypatch):
+    monkeypatch.setattr(guided, "_MOST_IDLE_MOVES", 40)  # too few for a second start
+    problem = cpsolve.square(3, ["aab", "abb", "bab", "bba", "bbb"], kind="any")
+    problem.relax()
+    problem.add(cpsolve.sum_of(map(cpsolve.is_word, problem.slots)) == 5)
+    formula = formula_of(problem)
+    for seed in range(40):
+        found, _ = search(load("native:guided", formula, seed=seed), formula, most=1)
+        assert found, seed
+
+
 def _relaxed(problem):
     problem.relax(problem.slots[:2])
 

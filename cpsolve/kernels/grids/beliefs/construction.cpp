@@ -49,15 +49,17 @@ void Construction::reopen(const Fill& reached) {
   const bool is_same_place = std::ranges::find_first_of(seeds, reopened_) != seeds.end();
   cells_ = is_same_place ? std::min(cells_ * kRepairGrowth, kMostRepairCells) : kRepairCells;
   width_ = is_same_place ? std::min(width_ * kWidening, kMostWidth) : plan_.width;
-  reopened_ = bench_.neighbourhoods.around(
-      seeds, seeds.size() + static_cast<size_t>(cells_ * bench_.random.factor(kRepairSpread)),
-      bench_.random);
-  kept_ = reached;
+  const size_t wanted =
+      seeds.size() + static_cast<size_t>(cells_ * bench_.random.factor(kRepairSpread));
+  reopened_ = bench_.neighbourhoods.around(seeds, wanted, bench_.random);
+  // A repair that cannot grow is likely stuck on a side rule: on the cells that only such a rule
+  // ties to it, or on the root's guess at how to meet one. So both are made anew.
+  const bool is_stuck = is_same_place && reopened_.size() < wanted && bench_.graph.side_rules;
+  kept_ = is_stuck ? given_ : reached;
   for (uint32_t cell : reopened_) kept_.open(bench_.graph, cell);
-  if (is_same_place && bench_.graph.has_objective) {
-    plan_.beta *= kCooling;
-    open_root();
-  }
+  const bool cools = is_same_place && bench_.graph.has_objective;
+  if (cools) plan_.beta *= kCooling;
+  if (cools || is_stuck) open_root();
 }
 
 }  // namespace cpsolve::beliefs
