@@ -62,6 +62,10 @@ def test_a_list_reads_back_the_same_in_any_form(read, scores, scored, data):
     assert loaded.scores == sorted(expected, key=lambda pair: (len(pair[0]), -(pair[1] or 0)))
 
 
+def test_the_only_word_may_look_like_a_missing_value(read):
+    assert list(read(b"Rank\tWord\n1\tnull\n").lexicon) == ["null"]
+
+
 def gives_a_lexicon_or_a_clear_error(read, content, **options):
     try:
         lexicon = read(content, **options).lexicon

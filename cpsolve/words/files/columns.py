@@ -104,12 +104,15 @@ class Sheet:
                 f"choose with {option('word_column')}, or take every cell with "
                 f"{option('layout', 'flowing')}"
             )
-        if likely and likely[0] != texts[0]:
+        if not likely:  # a column of nothing but words such as "none" looks empty
+            blank = [c for c, cells in enumerate(self._cells) if not cells]
+            return (self._with_role(blank, "word") or [0])[0]
+        if likely[0] != texts[0]:
             notify(
                 f"{self._name}: took the words from {self._label(likely[0])}; "
                 f"if that is wrong, use {option('word_column')}"
             )
-        return likely[0] if likely else 0
+        return likely[0]
 
     def _likely_word_columns(self, columns: list[int], digits: bool) -> list[int]:
         """Words are there in most rows, seldom repeat as tags do, and are not sentences."""
