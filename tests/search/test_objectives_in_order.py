@@ -54,6 +54,15 @@ def test_the_optimum_its_bounds_and_its_fills(spec, aim, choose, scale):
     assert sorted(cpsolve.solve(p, backend=Inline(spec, 1), jobs=1)) == fills
 
 
+@pytest.mark.parametrize("spec", ["native", "cpsat"])
+def test_a_maximum_is_within_the_limit_on_weights_whether_or_not_it_is_decomposed(spec):
+    p = square()
+    most = cpsolve.maximum(s.value(lambda word: HUGE * THREES.index(word)) for s in p.slots)
+    p.maximize((most, p.occurrences("e")))
+    best = max((HUGE * max(map(THREES.index, x.words)), x.letters.count("e")) for x in FILLS)
+    assert cpsolve.optimize(p, backend=Inline(spec, 1), jobs=1).value == best
+
+
 def test_a_run_that_is_stopped_at_each_better_fill_resumes_to_the_optimum(tmp_path):
     p, seen = square(), set()
     p.maximize(aims(p, HUGE))

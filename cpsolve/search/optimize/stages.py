@@ -6,6 +6,7 @@ has worked on them all. The next stage holds those at their best values.
 
 from collections.abc import Iterator, Sequence, Set
 from dataclasses import replace
+from itertools import chain
 from typing import NamedTuple
 
 from cpsolve.errors import InputError
@@ -80,12 +81,14 @@ def plan_stages(compiled: Compiled, supported: Set[str], may_share: bool) -> Sta
         terms = formula.objective or ()
         least, most = (end + formula.objective_constant for end in reach_of(terms, formula.sizes))
         reaches.append((least, most))
-        weights = [0, *(abs(term.weight) for term in terms)]
-        heaviest = heaviest * (most - least + 1) + max(weights)
-        whole = whole * (most - least + 1) + sum(weights)
+        # A search lowers operations whole even if its backend does not, which gives other weights.
+        forms = [[abs(t.weight) for t in each.objective or ()] for each in (formula, alone.formula)]
+        own_heaviest, own_whole = max(chain([0], *forms)), max(map(sum, forms))
+        heaviest = heaviest * (most - least + 1) + own_heaviest
+        whole = whole * (most - least + 1) + own_whole
         if place and not (may_share and heaviest <= MAX_WEIGHT and whole < MAX_SUM):
             ends.append(place)
-            heaviest, whole = max(weights), sum(weights)
+            heaviest, whole = own_heaviest, own_whole
     return Stages(reaches, [*ends, len(reaches)])
 
 
