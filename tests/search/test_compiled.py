@@ -62,7 +62,9 @@ def test_so_do_the_others(tmp_path):
     small = cpsolve.square(3, THREES, kind="any").add(rule)
     assert cpsolve.estimate(small).count
     assert cpsolve.certify(small.maximize(small.occurrences("e")), tmp_path / "proof", jobs=1).fills
-    assert rule.lowerings == 3 + 2  # a certificate's seal and claim record a custom rule's calls
+    # A certificate's formula is lowered apart from the search for the best value. Its seal and its
+    # claim each record a custom rule's calls.
+    assert rule.lowerings == 3 + 1 + 2
 
 
 @pytest.mark.slow
