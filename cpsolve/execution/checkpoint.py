@@ -142,6 +142,10 @@ class Checkpoint:
         if self._is_open_for_work:
             with suppress(sqlite3.Error):  # at worst, the last second's parts are done again
                 self._db.execute("COMMIT")
+                # SQLite deletes the spent journal of a killed run only if this one has written.
+                # So begin a write, which closing takes back.
+                self._db.execute("BEGIN")
+                self._db.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
         self._db.close()
 
     def _store(self, stored: Stored) -> None:

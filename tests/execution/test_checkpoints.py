@@ -62,6 +62,14 @@ def test_kills_at_random_moments_lose_and_repeat_nothing(tmp_path, backend):
         assert sorted_lines(output.read_text()) == expected
 
 
+def test_a_run_with_nothing_left_to_do_removes_a_spent_journal(tmp_path):
+    problem, path = cpsolve.square(3, THREES, kind="any"), tmp_path / "run.db"
+    answer, content = cpsolve.count(problem, checkpoint=path, jobs=1), path.read_bytes()
+    (tmp_path / "run.db-journal").write_bytes(bytes(512))  # as a kill after a commit leaves it
+    assert cpsolve.count(problem, checkpoint=path, jobs=1) == answer
+    assert (list(tmp_path.iterdir()), path.read_bytes()) == ([path], content)
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("backend", ["native", "native:general", "sat", "cpsat", "reference"])
 @pytest.mark.parametrize("is_lopsided", [False, True])
