@@ -285,5 +285,5 @@ def _why_empty(report: ListReport) -> str:
     asked = [why for why in EXPECTED if why in report.skipped]
     causes = [f"{report.skipped[why].count:,} dropped as {why}" for why in asked if why != HEADING]
     causes = list(filter(None, [*causes, describe_losses(report)]))
-    nothing = "it has only a heading" if asked else "it is empty"
+    nothing = "where they should be, it has only a heading" if asked else "it is empty"
     return f"{report.name} has no words: {', '.join(causes) or nothing}"
